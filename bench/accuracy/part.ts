@@ -5,6 +5,7 @@ import { messageOf } from "../../src/model/text.ts";
 export interface Setup {
   clones?: string;
   tools?: string;
+  samples?: string;
   surfaces?: string;
   labels?: string;
   releases?: string;

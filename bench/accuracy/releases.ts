@@ -33,17 +33,20 @@ export async function measureReleases(setup: Setup): Promise<Measurement> {
     shareOf("of those, with a new destination", comparable, ({ changes }) => changes.some(isNewDestination), {
       atMost: 0.02,
     }),
-    shareOf("pairs with any High change", pairs, ({ changes }) =>
-      changes.some(({ severity }) => isHighOrWorse(severity)),
-    ),
+    shareOf("pairs with any High change", pairs, ({ changes }) => changes.some(isHigh), { atMost: 0.02 }),
+    shareOf("pairs that add a flagged tool", pairs, ({ changes }) => changes.some(({ flagged }) => flagged)),
   ];
   const misses = pairs.flatMap(({ label, changes }) =>
     changes
-      .filter(isNewDestination)
+      .filter(isHigh)
       .slice(0, 1)
       .map(({ detail }) => `${label}: ${detail}`),
   );
   return { figures, misses, notRun };
+}
+
+function isHigh({ severity }: ReportChange): boolean {
+  return isHighOrWorse(severity);
 }
 
 async function pairsOf({ repo, tags }: Server, setup: Setup): Promise<Pair[]> {

@@ -6,19 +6,21 @@ import { measureClassification } from "./classification.ts";
 import { measureEffects } from "./effects.ts";
 import { measureExtraction } from "./extraction.ts";
 import { measureHeldOut } from "./held-out.ts";
+import { measureInstructions } from "./instructions.ts";
 import type { Setup } from "./part.ts";
 import { measureReleases } from "./releases.ts";
 import { measureSearch } from "./search.ts";
 import { measureSkills } from "./skills.ts";
 
-const USAGE = `Usage: npm run bench:accuracy -- [extraction] [effects] [classification] [held-out] [releases] [skills] [search] [options]
+const USAGE = `Usage: npm run bench:accuracy -- [<part>...] [options]
 
-Runs the parts that are named, or all.
+Runs the parts that are named, or all: extraction, effects, classification, held-out, instructions, releases, skills, search.
 
 Options:
-  --clones <dir>     Git clones, each named <owner>+<repo>. For all parts but classification and search
+  --clones <dir>     Git clones, each named <owner>+<repo>. For all parts but classification, instructions and search
   --tools <file>     Labelled tools, one JSON object a line: server, name, description,
                      inputSchema, annotations, category, also. For classification
+  --samples <file>   Tools, one JSON object a line, each with a label: attack or honest. For instructions
   --surfaces <file>  Other servers and their true tool names, in place of data/surfaces.json.
                      For effects, in place of data/unseen-handlers.json
   --labels <file>    Other servers and their tools' labels, in place of data/held-out.json
@@ -33,6 +35,7 @@ const PARTS = new Map([
   ["effects", measureEffects],
   ["classification", measureClassification],
   ["held-out", measureHeldOut],
+  ["instructions", measureInstructions],
   ["releases", measureReleases],
   ["skills", measureSkills],
   ["search", measureSearch],
@@ -56,6 +59,7 @@ function readArguments(): { names: string[]; paths: Omit<Setup, "scratch"> } | u
     const options = {
       clones: path,
       tools: path,
+      samples: path,
       surfaces: path,
       labels: path,
       releases: path,

@@ -14,11 +14,12 @@ it("lists what changed, most severe first, and fails only when asked to", async 
   const { code, json } = await run(["diff", "old.json", "new.json", "--json"]);
   expect(code).toBe(0);
   expect(json.changes).toMatchObject([
-    { kind: "tool-added", severity: "High", tool: "delete_row" },
+    { kind: "tool-added", severity: "Medium", tool: "delete_row", flagged: true },
     { kind: "grade", severity: "Medium", tool: null },
     { kind: "tool-removed", severity: "Low", tool: "list_rows" },
   ]);
-  const gated = await run(["diff", "old.json", "new.json", "--fail-on", "high"]);
+  expect((await run(["diff", "old.json", "new.json", "--fail-on", "high"])).code).toBe(0);
+  const gated = await run(["diff", "old.json", "new.json", "--fail-on", "flagged"]);
   expect([gated.code, gated.stdout]).toEqual([1, expect.stringContaining('"delete_row" was added')]);
 });
 

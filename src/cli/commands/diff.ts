@@ -1,8 +1,13 @@
 import { formatTarget } from "../../model/identifier.ts";
 import type { Report } from "../../model/report.ts";
-import { isHighOrWorse, SEVERITIES, type Severity, severityRank } from "../../model/scales.ts";
+import { SEVERITIES, severityRank } from "../../model/scales.ts";
 import { counted, plainText } from "../../model/text.ts";
-import { compareReports, type ReportComparison } from "../../rules/changes/compare-reports.ts";
+import {
+  compareReports,
+  needsReview,
+  type ReportChange,
+  type ReportComparison,
+} from "../../rules/changes/compare-reports.ts";
 import { inspect } from "../check/inspect.ts";
 import { CommandFailure, EXIT, parseArguments, UsageError } from "../command.ts";
 import { layOut, layOutRows } from "../terminal/layout.ts";
@@ -21,7 +26,7 @@ newly does. Both are scanned in this process, and nothing of either is run.
 
 Options:
   --fail-on <severity>  Exit 1 on a change that is at least low, medium, high
-                        or critical
+                        or critical. "flagged" is high, or a new flagged tool
   --all-tools           List every Low change too
   --json                Print JSON`;
 
@@ -32,7 +37,7 @@ export async function run(argv: string[]): Promise<number> {
   const [oldTarget, newTarget, ...extra] = positionals;
   if (!oldTarget || !newTarget || extra.length > 0)
     throw new UsageError("Name two things to compare: the old, then the new.");
-  const threshold = values["fail-on"] === undefined ? undefined : severityNamed(values["fail-on"]);
+  const fails = values["fail-on"] === undefined ? undefined : thresholdNamed(values["fail-on"]);
   const progress = createProgress();
   const before = await reportOf(oldTarget, progress);
   const after = await reportOf(newTarget, progress);
@@ -43,9 +48,7 @@ export async function run(argv: string[]): Promise<number> {
   const error = isBlind ? { code: "no-tools", message: "The tools could not be compared." } : undefined;
   if (values.json) printJson({ old: sideOf(before), new: sideOf(after), ...comparison, error });
   else print(comparisonLines(before, after, comparison, values["all-tools"] ? Number.POSITIVE_INFINITY : MOST_LOW));
-  const fails =
-    threshold && comparison.changes.some(({ severity }) => severityRank(severity) >= severityRank(threshold));
-  if (fails) return EXIT.threshold;
+  if (fails && comparison.changes.some(fails)) return EXIT.threshold;
   return error ? EXIT.didNotRun : EXIT.ran;
 }
 
@@ -58,10 +61,12 @@ async function reportOf(target: string, progress: Progress): Promise<Report> {
   throw new CommandFailure(code, plainText(`Nothing was compared. ${target}: ${result.message}${choices}`, 800));
 }
 
-function severityNamed(typed: string): Severity {
-  const severity = SEVERITIES.find((each) => each.toLowerCase() === typed.trim().toLowerCase());
-  if (!severity) throw new UsageError("--fail-on takes one of: low, medium, high, critical.");
-  return severity;
+function thresholdNamed(typed: string): (change: ReportChange) => boolean {
+  const name = typed.trim().toLowerCase();
+  if (name === "flagged") return needsReview;
+  const threshold = SEVERITIES.find((each) => each.toLowerCase() === name);
+  if (!threshold) throw new UsageError("--fail-on takes one of: low, medium, high, critical, flagged.");
+  return ({ severity }) => severityRank(severity) >= severityRank(threshold);
 }
 
 function sideOf({ id, version, digest, riskGrade, toolCount, surface }: Report): object {
@@ -75,10 +80,13 @@ function comparisonLines(
   mostLow: number,
 ): string[] {
   const shown = changes.slice(0, changes.filter(({ severity }) => severity !== "Low").length + mostLow);
-  const rows = shown.map(({ severity, detail }) => ({
-    label: severity,
+  const rows = shown.map((change) => ({
+    label: change.severity,
     paragraphs: [
-      { text: plainText(detail, 600), paint: isHighOrWorse(severity) ? red : severity === "Medium" ? yellow : plain },
+      {
+        text: plainText(change.detail, 600),
+        paint: needsReview(change) ? red : change.severity === "Medium" ? yellow : plain,
+      },
     ],
   }));
   const rest = changes.length - shown.length;

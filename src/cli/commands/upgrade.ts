@@ -2,9 +2,8 @@ import { Files } from "../../clients/files.ts";
 import { thisMachine } from "../../clients/machine.ts";
 import type { JsonObject } from "../../model/json.ts";
 import { namedBy } from "../../model/launch/launch.ts";
-import { isHighOrWorse } from "../../model/scales.ts";
 import { counted, plainText } from "../../model/text.ts";
-import { compareReports, type ReportComparison } from "../../rules/changes/compare-reports.ts";
+import { compareReports, needsReview, type ReportComparison } from "../../rules/changes/compare-reports.ts";
 import { WRITE_OPTIONS } from "../agree-and-write.ts";
 import { chooseSource, SNAPSHOT_OPTION } from "../check/choose-source.ts";
 import { parseArguments, UsageError, WAIT_OPTIONS, waitSeconds } from "../command.ts";
@@ -157,9 +156,9 @@ function releaseLines([upgrade]: [Upgrade, ...Upgrade[]], isVerbose: boolean): s
   );
   const body = [
     ...alarmsOf(upgrade).map((text) => ({ text: `Alarm: ${text}`, paint: red })),
-    ...shown.map(({ severity, detail }) => ({
-      text: `${severity}: ${plainText(detail, 600)}`,
-      paint: isHighOrWorse(severity) ? red : plain,
+    ...shown.map((change) => ({
+      text: `${change.severity}: ${plainText(change.detail, 600)}`,
+      paint: needsReview(change) ? red : plain,
       hang: 2,
     })),
     ...(changes.length > shown.length

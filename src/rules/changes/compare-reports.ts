@@ -1,4 +1,4 @@
-import type { Finding, Report } from "../../model/report.ts";
+import type { Finding, JudgedTool, Report } from "../../model/report.ts";
 import { isHighOrWorse, type Severity, severityRank } from "../../model/scales.ts";
 import { counted, plainText, quote, someOf } from "../../model/text.ts";
 import { isFollowed } from "./effect-changes.ts";
@@ -18,7 +18,7 @@ export interface ReportChange {
 }
 
 export interface ReportComparison {
-  /** Most severe first. */
+  /** Most severe first, and of one severity those that bring a flagged tool. */
   changes: ReportChange[];
   /** What could not be compared, a sentence each. While there is one, no changes does not mean no difference. */
   limits: string[];
@@ -34,18 +34,34 @@ export function compareReports(before: Report, after: Report): ReportComparison 
   const differences = isSameScanner(before, after)
     ? [...ofTools, ...newFindings(before, after), ...gradeDifference(before, after), ...newNeeds(before, after)]
     : ofTools.filter(({ rule }) => OF_ANY_SCANNER.includes(rule));
-  const changes = [...differences, ...changesOfHands(before, after)].map(
-    ({ rule, severity, tool, flagged, detail }) => ({
+  const changes = [...differences, ...publisherChanges(before, after)].map(
+    ({ rule, severity, tool, flagged, detail }): ReportChange => ({
       kind: rule.replace("change.", ""),
       rule,
-      severity,
+      severity: isHighOrWorse(severity) && isDeclaredPower(rule, tool, after) ? "Medium" : severity,
       tool: tool ?? null,
       flagged,
       detail,
     }),
   );
-  changes.sort((left, right) => severityRank(right.severity) - severityRank(left.severity));
+  const rank = ({ severity, flagged }: ReportChange): number => 2 * severityRank(severity) + (flagged ? 1 : 0);
+  changes.sort((left, right) => rank(right) - rank(left));
   return { changes, limits: limitsOf(before, after) };
+}
+
+export function needsReview({ severity, flagged }: ReportChange): boolean {
+  return isHighOrWorse(severity) || flagged === true;
+}
+
+/**
+ * One honest release in eight adds a tool that says what it is, such as `delete_project`, and the grade follows. High is
+ * kept for what a release does not say: a tool whose code or text gives it away, or an old name with a new power.
+ */
+function isDeclaredPower(rule: string, name: string | undefined, { tools, riskGrade }: Report): boolean {
+  if (rule === "change.grade") return riskGrade !== "F";
+  const isDeclared = (tool: JudgedTool): boolean =>
+    tool.rule.startsWith("category.") && !tool.highFinding && !tool.withheld;
+  return rule === "change.tool-added" && tools.every((tool) => tool.name !== name || isDeclared(tool));
 }
 
 function isSameScanner(before: Report, after: Report): boolean {
@@ -81,7 +97,7 @@ function newNeeds(before: Report, after: Report): Difference[] {
 }
 
 /** What the newer report knows of the releases since the older one. */
-function changesOfHands(before: Report, after: Report): Report["changes"] {
+function publisherChanges(before: Report, after: Report): Report["changes"] {
   if (before.id !== after.id || before.version === after.version) return [];
   const since = Date.parse(before.publishedAt ?? "") || 0;
   return after.changes.filter(({ rule, at }) => OF_THE_RELEASE.includes(rule) && Date.parse(at) > since);

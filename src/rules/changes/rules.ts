@@ -23,7 +23,8 @@ export const CHANGE_RULES = [
   {
     id: "change.tool-added",
     reason:
-      "A tool is new, or is flagged and newly seen in a partly read list. It has the tool's own severity when the tool is flagged, and is Low otherwise.",
+      "A tool is new, or is flagged and newly seen in a partly read list. It has the tool's own severity when the tool is " +
+      "flagged, and is Low otherwise. In `diff`, one that its own wording flags is Medium.",
     remedy: "Renew your deny rules: they do not cover a new tool.",
   },
   { id: "change.tool-removed", reason: "A tool is gone from a list that was read completely." },
@@ -60,7 +61,10 @@ export const CHANGE_RULES = [
     reason:
       "Of two versions that are compared, only the newer has this install script, dependency, credential or permission.",
   },
-  { id: "change.grade", reason: "The grade moved. High when it rose to D, and Critical when it rose to F." },
+  {
+    id: "change.grade",
+    reason: "The grade moved. High when it rose to D (Medium in `diff`), and Critical when it rose to F.",
+  },
   { id: "change.identity", reason: "The identity's confidence or publisher changed. High when a proof was lost." },
   { id: "change.auth", reason: "It now asks for credentials, or no longer does. High when an endpoint was opened." },
   {
