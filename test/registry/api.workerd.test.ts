@@ -29,6 +29,22 @@ describe("the rate limit", () => {
     expect(answers.filter(({ status }) => status === 429)).toHaveLength(150);
   });
 
+  it("covers every route but those that are free or need a token", async () => {
+    const rig = new Rig([], { POLICYLAYER_LIMIT_MINUTE: "0" });
+    const routes = app.routes.filter(({ method, path }) => /GET|POST/.test(method) && !/operator|internal/.test(path));
+    const unlimited = [];
+    for (const { method, path } of routes) {
+      const address = `${path.replace(/:\w+(?:\{.*\})?/, "x.svg")}?q=npm:x`;
+      const { status } = await rig.fetch(address, {
+        method,
+        body: method === "POST" ? JSON.stringify(batchOf(1)) : null,
+      });
+      if (status !== 429) unlimited.push(path);
+    }
+    expect(routes.length).toBeGreaterThan(30);
+    expect(unlimited.join(" ")).toBe("/v1/stats /openapi.json /healthz /rules /api /about /robots.txt /assets/:name");
+  });
+
   it("costs one unit for each server, and refuses a batch that does not fit whole and for free", async () => {
     const rig = new Rig([new NpmStandIn()], { POLICYLAYER_LIMIT_MINUTE: "10" });
     const first = await rig.post("/v1/lookup", batchOf(6));
@@ -218,7 +234,7 @@ describe("the API's description", () => {
 
   it("lets a page elsewhere read, but not send a token", async () => {
     const { status, headers } = await new Rig().fetch("/v1/lookup", { method: "OPTIONS" });
-    expect([status, headers.get("access-control-allow-headers")]).toEqual([204, "Content-Type, Cache-Control"]);
+    expect([status, headers.get("access-control-allow-headers")]).toEqual([204, "Content-Type,Cache-Control"]);
   });
 });
 

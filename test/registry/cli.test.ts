@@ -92,6 +92,22 @@ it("answers an oversized body over real HTTP, and goes on serving", async () => 
   expect(await registry.get("/healthz")).toMatchObject({ status: "ok" });
 });
 
+it("lets exactly the limit through of requests that share calls to the limiter, each with its own count", async () => {
+  const ask = () => fetch(`${registry.url}/v1/events?limit=1`, { headers: { "cf-connecting-ip": "192.0.2.9" } });
+  const connection = async () => {
+    const answers = [];
+    for (let asked = 0; asked < 16; asked++) {
+      const response = await ask();
+      await response.arrayBuffer();
+      answers.push([response.status, response.headers.get("ratelimit-remaining")]);
+    }
+    return answers;
+  };
+  const answers = (await Promise.all(Array.from({ length: 20 }, connection))).flat();
+  expect(answers.filter(([status]) => status === 429)).toHaveLength(20);
+  expect(new Set(answers.filter(([status]) => status === 200).map(([, left]) => left)).size).toBe(300);
+});
+
 it("doctor takes a scan through the Worker's queue, and exits 3 with a remedy when nothing answers", async () => {
   const { code, json } = await policylayer("doctor", "--json");
   expect([code, json.checks.map(({ name, status }) => `${name} ${status}`)]).toEqual([

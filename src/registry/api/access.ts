@@ -1,16 +1,15 @@
 import type { Context, Next } from "hono";
 import { auth } from "hono/utils/basic-auth";
 import { timingSafeEqual } from "hono/utils/buffer";
-import { openRegistry } from "../registry.ts";
+import type { App } from "./middleware.ts";
 import { Problem, problemResponse } from "./problem.ts";
-import type { App } from "./request.ts";
 
 /** A browser or a feed reader gives the token as a password, under any name. */
 const CHALLENGE = { "WWW-Authenticate": 'Basic realm="PolicyLayer", Bearer', "Cache-Control": "no-store" };
 
 /** Stands before every route. A closed registry answers only its health probe without a token. */
 export async function keepClosed(c: Context<App>, next: Next): Promise<Response | undefined> {
-  if (!openRegistry(c.env).config.closed || c.req.path === "/healthz") return void (await next());
+  if (!c.var.registry.config.closed || c.req.path === "/healthz") return void (await next());
   if (!(await isReader(c))) return problemResponse(new Problem(401, "This registry needs a token.", CHALLENGE));
   await next();
   c.header("Cache-Control", "private, no-store");
@@ -24,7 +23,7 @@ export async function requireReader(c: Context<App>, next: Next): Promise<void> 
 
 /** Never as a password: a browser would send that along with another site's form. */
 export async function requireOperator(c: Context<App>, next: Next): Promise<void> {
-  const { operatorToken } = openRegistry(c.env).config;
+  const { operatorToken } = c.var.registry.config;
   if (!operatorToken) throw new Problem(404, "Operator routes are off, as POLICYLAYER_OPERATOR_TOKEN is not set.");
   if (!(await isAmong(bearerOf(c), [operatorToken]))) {
     throw new Problem(401, "This route needs the operator's token.", { "WWW-Authenticate": "Bearer" });
@@ -33,7 +32,7 @@ export async function requireOperator(c: Context<App>, next: Next): Promise<void
 }
 
 function isReader(c: Context<App>): Promise<boolean> {
-  const { readerTokens, operatorToken } = openRegistry(c.env).config;
+  const { readerTokens, operatorToken } = c.var.registry.config;
   return isAmong(bearerOf(c) ?? auth(c.req.raw)?.password, [
     ...readerTokens,
     ...(operatorToken ? [operatorToken] : []),

@@ -2,8 +2,9 @@ import { type Context, Hono } from "hono";
 import type { LookupQuery } from "../../model/result.ts";
 import { type Answer, answerQueries, jsonOf } from "../lookup/lookup.ts";
 import { headersFor } from "./headers.ts";
+import type { App } from "./middleware.ts";
 import { Problem } from "./problem.ts";
-import { type App, open, readBody, readParameters } from "./request.ts";
+import { readBody, readParameters } from "./request.ts";
 import { LookupBody, LookupParameters } from "./schemas.ts";
 
 export const lookupRoutes = new Hono<App>()
@@ -20,7 +21,7 @@ export const lookupRoutes = new Hono<App>()
   });
 
 function answer(c: Context<App>, queries: LookupQuery[], tools: string | undefined): Promise<Answer[]> {
-  const { registry, meter, origin } = open(c);
+  const { registry, meter, origin } = c.var;
   const polling = c.req.header("cache-control")?.includes("no-cache");
   return answerQueries(registry, meter, queries, { origin, allTools: tools === "all", polling });
 }

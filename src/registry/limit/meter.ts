@@ -3,7 +3,8 @@ import { hashOf } from "../runtime/hash.ts";
 import { logError } from "../runtime/log.ts";
 import { DAY, MINUTE, SECOND, secondsUntil } from "../runtime/time.ts";
 import { clientOf, inRange, parseAddress } from "./address.ts";
-import type { Charge, Limits, Usage } from "./allowance.ts";
+import type { Charge, Cost, Limits, Usage } from "./allowance.ts";
+import { ChargeBatcher } from "./charge-batcher.ts";
 
 const PERIODS = ["minute", "day"] as const;
 const MOST_CLIENTS = 5000;
@@ -11,6 +12,7 @@ const MOST_CLIENTS = 5000;
 /** What an isolate knows of a recent client: its limiter, and its usage when it was last refused. */
 export interface Client {
   limiter: DurableObjectId;
+  batcher: ChargeBatcher;
   refusedAt?: Usage;
 }
 
@@ -31,6 +33,7 @@ export class Meter {
   readonly #registry: Registry;
   readonly #address: bigint;
   readonly #name: string;
+  #prepaid = 0;
 
   constructor(registry: Registry, request: Request) {
     this.#registry = registry;
@@ -39,10 +42,18 @@ export class Meter {
     this.#name = clientOf(this.#address);
   }
 
+  /** Takes one unit before the request's whole cost is known. It counts towards the next charge. */
+  async prepay(): Promise<void> {
+    this.refuseIfSpent(1);
+    await this.charge(1);
+    this.#prepaid = 1;
+  }
+
   /** Throws `RateLimited`, without a call, if an earlier refusal shows that these units cannot fit yet. */
   refuseIfSpent(units: number): void {
     const usage = this.#known()?.refusedAt;
-    const refusal = usage && refusalOf(usage, units, this.#registry.config.limits);
+    const refusal =
+      usage && units > this.#prepaid && refusalOf(usage, units - this.#prepaid, this.#registry.config.limits);
     if (!refusal) return;
     this.headers = headersOf(usage, this.#registry.config.limits);
     throw refusal;
@@ -55,29 +66,36 @@ export class Meter {
   async charge(units: number, scans: string[] = []): Promise<string[]> {
     const { limits, exempt } = this.#registry.config;
     if (exempt.some((range) => inRange(this.#address, range))) return scans;
-    let charge: Charge;
-    try {
-      const client = this.#known() ?? (await this.#meet());
-      charge = await this.#registry.env.CLIENT_LIMITER.get(client.limiter).charge(units, scans, limits);
-      if (!charge.allowed) client.refusedAt = charge.usage;
-    } catch (error) {
-      logError("limiter.down", error);
-      return [];
-    }
+    const cost = { units: Math.max(0, units - this.#prepaid), scans };
+    this.#prepaid = 0;
+    if (cost.units === 0 && scans.length === 0) return [];
+    const charge = await this.#send(cost).catch((error: unknown) => logError("limiter.down", error));
+    if (!charge) return [];
     this.headers = headersOf(charge.usage, limits);
     if (charge.allowed) return charge.granted;
-    throw refusalOf(charge.usage, units, limits) ?? new RateLimited("The rate limit was spent a moment ago.", 1);
+    throw refusalOf(charge.usage, cost.units, limits) ?? new RateLimited("The rate limit was spent a moment ago.", 1);
+  }
+
+  async #send(cost: Cost): Promise<Charge> {
+    const { env, config } = this.#registry;
+    const client = this.#known() ?? (await this.#addClient());
+    const limiter = (costs: Cost[]): Promise<Charge[]> =>
+      env.CLIENT_LIMITER.get(client.limiter).charge(costs, config.limits);
+    const charge = await client.batcher.charge(cost, limiter);
+    if (!charge.allowed) client.refusedAt = charge.usage;
+    return charge;
   }
 
   #known(): Client | undefined {
     return this.#registry.clients.get(this.#name);
   }
 
-  async #meet(): Promise<Client> {
+  async #addClient(): Promise<Client> {
     const { clients, env } = this.#registry;
     // An object's id is keyed by its namespace, so this salt is private to the deployment and needs no setting up.
     const namespace = env.CLIENT_LIMITER;
-    const client = { limiter: namespace.idFromName(await hashOf(`${namespace.idFromName("salt")} ${this.#name}`)) };
+    const limiter = namespace.idFromName(await hashOf(`${namespace.idFromName("salt")} ${this.#name}`));
+    const client = this.#known() ?? { limiter, batcher: new ChargeBatcher() };
     if (clients.size >= MOST_CLIENTS) clients.clear();
     clients.set(this.#name, client);
     return client;
@@ -99,12 +117,12 @@ function refusalOf(usage: Usage, units: number, limits: Limits): RateLimited | u
 /** The IETF draft's structured fields for both windows, and its older three for the tighter one. */
 function headersOf(usage: Usage, limits: Limits): Record<string, string> {
   const now = Date.now();
-  const standing = (period: keyof Usage) => ({
+  const windowOf = (period: keyof Usage) => ({
     limit: limits[period],
     left: Math.max(0, limits[period] - usage[period].used),
     reset: secondsUntil(usage[period].endsAt, now),
   });
-  const [minute, day] = [standing("minute"), standing("day")];
+  const [minute, day] = [windowOf("minute"), windowOf("day")];
   const tighter = day.left < minute.left ? day : minute;
   return {
     RateLimit: `"minute";r=${minute.left};t=${minute.reset}, "day";r=${day.left};t=${day.reset}`,

@@ -2,7 +2,6 @@ import { type CallToolResult, createMcpHandler, McpServer } from "@modelcontextp
 import type { JsonObject } from "../../model/json.ts";
 import { PRODUCT_VERSION } from "../../model/versions.ts";
 import { Problem, problemOf } from "../api/problem.ts";
-import { LARGEST_BODY } from "../api/request.ts";
 import { RateLimited } from "../limit/meter.ts";
 import { checkServer, checkStack, checkTool } from "./check-tools.ts";
 import { compareTwo } from "./compare-versions.ts";
@@ -35,7 +34,6 @@ export async function serveMcp(caller: Caller, request: Request): Promise<Respon
   const call: Call = { begun: false };
   // The tools never change, so there is nothing to subscribe to, and every answer ends.
   const handler = createMcpHandler(() => serverFor(caller, call), {
-    maxRequestBodySize: LARGEST_BODY,
     maxSubscriptions: 0,
   });
   const response = await handler.fetch(request);

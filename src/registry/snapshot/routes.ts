@@ -1,7 +1,7 @@
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { type Context, Hono } from "hono";
+import type { App } from "../api/middleware.ts";
 import { Problem } from "../api/problem.ts";
-import { type App, openCharged } from "../api/request.ts";
 import { type Latest, readLatest } from "./latest.ts";
 
 /** The one form of `Range` that resuming a download needs. A server may answer any other with the whole file. */
@@ -26,7 +26,7 @@ async function download(c: Context<App>): Promise<Response> {
 }
 
 async function openLatest(c: Context<App>): Promise<Latest> {
-  const latest = await readLatest((await openCharged(c)).registry.env.BUCKET);
+  const latest = await readLatest(c.env.BUCKET);
   if (!latest) throw notBuiltYet();
   return latest;
 }

@@ -1,13 +1,11 @@
 import { OPERATIONS } from "../api/openapi.ts";
-import { originOf } from "../api/request.ts";
-import { openRegistry } from "../registry.ts";
 import { Layout } from "./layout.tsx";
 import { figure, Section, Snippet } from "./parts/text.tsx";
 import { sendPage, type Visit } from "./respond.ts";
 
 export function showApi(c: Visit): Promise<Response> {
-  const { limits } = openRegistry(c.env).config;
-  const origin = originOf(c);
+  const { limits } = c.var.registry.config;
+  const origin = c.var.origin;
   return sendPage(
     c,
     <Layout title="API" section="/api">

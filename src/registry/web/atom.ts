@@ -1,7 +1,6 @@
 import { html } from "hono/html";
 import type { ChangeEvent, EventPage } from "../../model/events.ts";
 import { severityRank } from "../../model/scales.ts";
-import { originOf } from "../api/request.ts";
 import { readEvents } from "../records/events.ts";
 import type { Registry } from "../registry.ts";
 import { DAY, isoTime } from "../runtime/time.ts";
@@ -32,7 +31,7 @@ export async function sendFeed(
   registry: Registry,
   { title, page, names, notices = [], query }: Feed,
 ): Promise<Response> {
-  const origin = originOf(c);
+  const origin = c.var.origin;
   const { events, nextCursor } = await readEntries(registry, query);
   const parameters = { id: names, severity: query.severity };
   const feedAt = (cursor?: string | number): string => origin + pathWith(`${page}.atom`, { ...parameters, cursor });

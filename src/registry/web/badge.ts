@@ -1,6 +1,5 @@
 import { html } from "hono/html";
 import type { RecordSummary } from "../../model/search.ts";
-import { openCharged, originOf } from "../api/request.ts";
 import { summaryOf } from "../records/prepare.ts";
 import { namesIn, peek } from "./lookups.ts";
 import { gradeText } from "./parts/marks.tsx";
@@ -19,12 +18,12 @@ interface Segment {
 /** It holds only our own words. No colour reads as a pass, and an alarm cannot hide behind a good grade. */
 export async function sendBadge(c: Visit): Promise<Response> {
   const { names } = await namesIn(c, [c.req.param("file")?.replace(/\.svg$/, "") ?? ""]);
-  const [result] = names.length === 1 ? await peek(c, names) : await openCharged(c).then(() => []);
+  const [result] = names.length === 1 ? await peek(c, names) : [];
   // Image proxies show nothing for a 404, so a missing record is said in an ordinary answer.
   const segments = result?.report
     ? segmentsOf(summaryOf(result.report, result.verdict))
     : [{ text: result?.status === "ambiguous" ? "ambiguous name" : "no record", colour: COLOURS.unverified }];
-  const badge = badgeOf([{ text: "policylayer", colour: COLOURS.grade }, ...segments], new URL(originOf(c)).host);
+  const badge = badgeOf([{ text: "policylayer", colour: COLOURS.grade }, ...segments], new URL(c.var.origin).host);
   return sendMarkup(c, "image/svg+xml", badge, cachedFor(CACHE_SECONDS));
 }
 

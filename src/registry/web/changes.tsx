@@ -1,4 +1,4 @@
-import { openCharged, readParameters } from "../api/request.ts";
+import { readParameters } from "../api/request.ts";
 import { sendFeed } from "./atom.ts";
 import { Layout } from "./layout.tsx";
 import { pathWith } from "./links.ts";
@@ -7,7 +7,7 @@ import { sendPage, type Visit } from "./respond.ts";
 
 export async function showChanges(c: Visit): Promise<Response> {
   const query = readParameters(c, ChangeParameters);
-  const changes = await readChangeList((await openCharged(c)).registry, query);
+  const changes = await readChangeList(c.var.registry, query);
   const feed = pathWith("/changes.atom", { severity: query.severity });
   return sendPage(
     c,
@@ -23,5 +23,5 @@ export async function showChanges(c: Visit): Promise<Response> {
 
 export async function sendChangesFeed(c: Visit): Promise<Response> {
   const query = readParameters(c, ChangeParameters);
-  return sendFeed(c, (await openCharged(c)).registry, { title: "Changes in the registry", page: "/changes", query });
+  return sendFeed(c, c.var.registry, { title: "Changes in the registry", page: "/changes", query });
 }

@@ -1,5 +1,4 @@
-import type { Next } from "hono";
-import { Problem, problemOf } from "../api/problem.ts";
+import { problemOf } from "../api/problem.ts";
 import { Layout } from "./layout.tsx";
 import { sendPage, type Visit } from "./respond.ts";
 
@@ -27,14 +26,4 @@ export function showError(error: unknown, c: Visit): Promise<Response> {
     </Layout>,
     { status, headers },
   );
-}
-
-/** A browser that strays gets a page. Anything else keeps the API's answer. */
-export async function explainMissingPage(c: Visit, next: Next): Promise<void> {
-  await next();
-  if (c.res.status !== 404 || c.req.path.startsWith("/v1/") || !c.req.header("accept")?.includes("text/html")) return;
-  const page = await showError(new Problem(404, "Check the address, or search for what you were after."), c);
-  // Setting an answer over another keeps the first one's headers.
-  c.res = undefined;
-  c.res = page;
 }

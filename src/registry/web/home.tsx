@@ -3,7 +3,6 @@ import type { RecordSummary } from "../../model/search.ts";
 import type { Stats } from "../../model/stats.ts";
 import { counted } from "../../model/text.ts";
 import { brandBySlug } from "../../rules/brands/brands.ts";
-import { openCharged } from "../api/request.ts";
 import { readEvents } from "../records/events.ts";
 import { readSummaries } from "../records/read-record.ts";
 import { readStats } from "../records/stats.ts";
@@ -22,7 +21,7 @@ const SHOWN = 5;
 const EXAMPLES = ["github", "playwright", "supabase", "notion", "sentry"];
 
 export async function showHome(c: Visit): Promise<Response> {
-  const { registry, origin } = await openCharged(c);
+  const { registry, origin } = c.var;
   const [release, stats, { events }, featured] = await Promise.all([
     readRelease(registry.env.BUCKET),
     readStats(registry),

@@ -2,7 +2,6 @@ import { unusualPathOf, withoutPath } from "../../model/pasted/names.ts";
 import { readPasted } from "../../model/pasted/read-pasted.ts";
 import type { Result, UnknownResult } from "../../model/result.ts";
 import { Problem } from "../api/problem.ts";
-import { open } from "../api/request.ts";
 import { type LookupOptions, lookUp } from "../lookup/lookup.ts";
 import { MINUTE, SECOND } from "../runtime/time.ts";
 import { pathWith, scanPath } from "./links.ts";
@@ -45,13 +44,13 @@ export function peek(
   names: string[],
   options?: Pick<LookupOptions, "watching" | "units">,
 ): Promise<Result[]> {
-  const { registry, meter, origin } = open(c);
+  const { registry, meter, origin } = c.var;
   return lookUp(registry, meter, queriesOf(names), { origin, polling: true, readOnly: true, ...options });
 }
 
 /** The API's lookup, under its limits: what is unknown is queued. */
 export function lookUpAndQueue(c: Visit, names: string[]): Promise<Result[]> {
-  const { registry, meter, origin } = open(c);
+  const { registry, meter, origin } = c.var;
   return lookUp(registry, meter, queriesOf(names), { origin });
 }
 

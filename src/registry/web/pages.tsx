@@ -1,12 +1,11 @@
 import { Hono } from "hono";
-import type { App } from "../api/request.ts";
+import type { App } from "../api/middleware.ts";
 import { showAbout } from "./about.tsx";
 import { showApi } from "./api.tsx";
 import { sendAsset } from "./assets.ts";
 import { sendBadge } from "./badge.ts";
 import { showBrowse, takeSearch } from "./browse/browse.tsx";
 import { sendChangesFeed, showChanges } from "./changes.tsx";
-import { explainMissingPage, showError } from "./error.tsx";
 import { showHome } from "./home.tsx";
 import { queueComparison, showComparison } from "./record/compare.tsx";
 import { showRecord } from "./record/record.tsx";
@@ -16,7 +15,15 @@ import { sendRobots, sendSitemap } from "./sitemap.ts";
 import { sendStackFeed } from "./watch/feed.ts";
 import { showWatch, takeStack } from "./watch/watch.tsx";
 
-/** Everything that is for people, crawlers and feed readers. No GET here has anything new scanned. */
+/** What reads no record, and so is free. */
+export const staticPages = new Hono<App>()
+  .get("/rules", showRules)
+  .get("/api", showApi)
+  .get("/about", showAbout)
+  .get("/robots.txt", sendRobots)
+  .get("/assets/:name", sendAsset);
+
+/** Everything else that is for people, crawlers and feed readers. No GET here has anything new scanned. */
 export const pages = new Hono<App>()
   .get("/", showHome)
   .get("/registry", showBrowse)
@@ -32,11 +39,4 @@ export const pages = new Hono<App>()
   .get("/watch.atom", sendStackFeed)
   .get("/changes", showChanges)
   .get("/changes.atom", sendChangesFeed)
-  .get("/rules", showRules)
-  .get("/api", showApi)
-  .get("/about", showAbout)
-  .get("/sitemap.xml", sendSitemap)
-  .get("/robots.txt", sendRobots)
-  .get("/assets/:name", sendAsset)
-  .get("*", explainMissingPage)
-  .onError(showError);
+  .get("/sitemap.xml", sendSitemap);

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { App } from "../api/request.ts";
+import type { App } from "../api/middleware.ts";
 
 export type Visit = Context<App>;
 export type Markup = JSX.Element;
@@ -33,7 +33,7 @@ export async function sendMarkup(c: Visit, type: string, markup: Markup, sending
 
 export function send(c: Visit, type: string, text: string, { status = 200, headers }: Sending = {}): Response {
   const usual = { "Content-Type": `${type}; charset=utf-8`, "Cache-Control": "private, no-cache" };
-  return new Response(text, { status, headers: { ...usual, ...SECURITY, ...c.get("meter")?.headers, ...headers } });
+  return new Response(text, { status, headers: { ...usual, ...SECURITY, ...c.get("meter").headers, ...headers } });
 }
 
 export function redirect(c: Visit, path: string): Response {

@@ -2,7 +2,7 @@ import { and, eq, gt, isNotNull, lte, max } from "drizzle-orm";
 import { html } from "hono/html";
 import * as z from "zod/mini";
 import { Problem } from "../api/problem.ts";
-import { openCharged, originOf, readParameters } from "../api/request.ts";
+import { readParameters } from "../api/request.ts";
 import { records } from "../db/schema.ts";
 import type { Registry } from "../registry.ts";
 import { recordPath } from "./links.ts";
@@ -19,14 +19,14 @@ const SitemapParameters = z.object({ part: z.optional(z.coerce.number().check(z.
 export function sendRobots(c: Visit): Response {
   const closed = ["/v1/", "/mcp", "/scan", "/watch?", "/watch.atom", "/registry?", "/changes?", "/tools/*?"];
   const lines = ["User-agent: *", ...closed.map((path) => `Disallow: ${path}`)];
-  const text = `${lines.join("\n")}\n\nSitemap: ${originOf(c)}/sitemap.xml\n`;
+  const text = `${lines.join("\n")}\n\nSitemap: ${c.var.origin}/sitemap.xml\n`;
   return send(c, "text/plain", text, cachedFor(CACHE_SECONDS));
 }
 
 /** The index reads one row, and a part one range of the primary key. */
 export async function sendSitemap(c: Visit): Promise<Response> {
   const { part } = readParameters(c, SitemapParameters);
-  const { registry, origin } = await openCharged(c);
+  const { registry, origin } = c.var;
   const [last] = await registry.db.select({ seq: max(records.seq) }).from(records);
   const parts = Math.max(1, Math.ceil((last?.seq ?? 0) / PART_SIZE));
   if (part !== undefined && part >= parts) throw new Problem(404, "The sitemap has no such part.");

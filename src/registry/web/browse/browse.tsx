@@ -1,6 +1,6 @@
 import { NAMES_NOTHING, readPasted } from "../../../model/pasted/read-pasted.ts";
 import { countText, type SearchAnswer } from "../../../model/search.ts";
-import { openCharged, readForm, readParameters } from "../../api/request.ts";
+import { readForm, readParameters } from "../../api/request.ts";
 import { SearchParameters } from "../../api/schemas.ts";
 import { type SearchQuery, searchRecords } from "../../search/search.ts";
 import { Layout } from "../layout.tsx";
@@ -26,7 +26,7 @@ export async function showBrowse(c: Visit): Promise<Response> {
   const { words, names } = readPasted(typed);
   if (words === undefined) return redirect(c, pathOfNamed(await namesIn(c, [typed])));
   const query = { ...readParameters(c, SearchParameters), q: words || undefined };
-  const answer = await searchRecords((await openCharged(c)).registry, query);
+  const answer = await searchRecords(c.var.registry, query);
   const title = query.q ? "Search" : "Browse";
   // A lone word that was corrected is a typo, and no package to scan.
   const name = words.includes(" ") || (answer.didYouMean && /^\w+$/.test(words)) ? undefined : names[0];

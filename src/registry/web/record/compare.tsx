@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { splitId } from "../../../model/identifier.ts";
 import type { LookupQuery, Result } from "../../../model/result.ts";
 import { Problem } from "../../api/problem.ts";
-import { open, openCharged, readParameters } from "../../api/request.ts";
+import { readParameters } from "../../api/request.ts";
 import { CompareParameters } from "../../api/schemas.ts";
 import { lookUp } from "../../lookup/lookup.ts";
 import { compareVersions, queriesToCompare } from "../../records/compare.ts";
@@ -19,7 +19,7 @@ const MOST_VERSIONS = 200;
 
 export async function showComparison(c: Visit): Promise<Response> {
   const { id, slug, queries } = await readRequest(c);
-  const { registry, meter, origin } = open(c);
+  const { registry, meter, origin } = c.var;
   const [from, to] = queries.map(({ version }) => version);
   const results = from
     ? await lookUp(registry, meter, queries, { origin, allTools: true, polling: true, readOnly: true })
@@ -54,7 +54,7 @@ export async function showComparison(c: Visit): Promise<Response> {
 
 export async function queueComparison(c: Visit): Promise<Response> {
   const { slug, queries } = await readRequest(c);
-  const { registry, meter, origin } = open(c);
+  const { registry, meter, origin } = c.var;
   const refused = (await lookUp(registry, meter, queries, { origin })).find(lacksScan);
   if (refused) throw new Problem(429, refused.message);
   const [from, to] = queries.map(({ version }) => version);
@@ -63,7 +63,7 @@ export async function queueComparison(c: Visit): Promise<Response> {
 
 async function readRequest(c: Visit): Promise<{ id: string; slug: string; queries: LookupQuery[] }> {
   const { from, to } = readParameters(c, z.partial(CompareParameters));
-  const { registry } = await openCharged(c);
+  const { registry } = c.var;
   const name = c.req.param("slug") ?? "";
   const state = (await findRecord(registry, name)) ?? (await findRecord(registry, name, { version: to ?? from }));
   if (!state) throw new Problem(404, "There is no such record.");

@@ -8,7 +8,7 @@ import { PRESET_NAMES, type PresetName } from "../../../policy/presets.ts";
 import { brandBySlug, openSourceOf } from "../../../rules/brands/brands.ts";
 import { changeKey } from "../../../rules/changes/changes.ts";
 import { guessKey } from "../../../rules/deny/deny-rules.ts";
-import { open, readParameters } from "../../api/request.ts";
+import { readParameters } from "../../api/request.ts";
 import { canScan } from "../../config.ts";
 import { isPending, sourceOf } from "../../db/scans.ts";
 import { foundResult, type Recorded } from "../../lookup/found.ts";
@@ -51,15 +51,12 @@ export interface RecordView {
   contactUrl: string | undefined;
 }
 
-/** Charges one unit if there is such a record. If not, it is for the caller's lookup to charge. */
 export async function readRecordView(c: Visit, slug: string): Promise<RecordView | undefined> {
   const { version, as, client, preset } = readParameters(c, PageParameters);
   const pin = version === undefined ? null : parseVersion(version);
-  const { registry, meter, origin } = open(c);
-  meter.refuseIfSpent(1);
+  const { registry, origin } = c.var;
   const state = await findRecord(registry, slug, { version: pin, allTools: true });
   if (!state) return undefined;
-  await meter.charge(1);
   const { report, verdict } = await foundResult(registry, state, { origin, allTools: true }, Date.now());
   const [cli, changes, versions, related] = await Promise.all([
     readCli(registry.env.BUCKET, origin),

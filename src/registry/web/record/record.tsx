@@ -2,7 +2,6 @@ import { formatTarget, splitId } from "../../../model/identifier.ts";
 import { nameOf } from "../../../model/pasted/names.ts";
 import { parseQuery } from "../../../model/query.ts";
 import { Problem } from "../../api/problem.ts";
-import { openCharged } from "../../api/request.ts";
 import { Layout } from "../layout.tsx";
 import { pathWith, recordPath } from "../links.ts";
 import { namesIn } from "../lookups.ts";
@@ -28,10 +27,7 @@ export async function showRecord(c: Visit): Promise<Response> {
   if (view) return sendPage(c, <RecordPage view={view} />);
   const version = c.req.query("version");
   const [name] = (await namesIn(c, [slug])).names;
-  if (name === undefined) {
-    await openCharged(c);
-    throw new Problem(404, "That is neither a record nor a name that could have one.");
-  }
+  if (name === undefined) throw new Problem(404, "That is neither a record nor a name that could have one.");
   return showName(c, version ? nameOf(parseQuery(name, version)) : name, 404);
 }
 

@@ -1,7 +1,6 @@
 import { counted } from "../../../model/text.ts";
 import { Problem } from "../../api/problem.ts";
 import { readParameters } from "../../api/request.ts";
-import { openRegistry } from "../../registry.ts";
 import { type Notice, sendFeed } from "../atom.ts";
 import { pathWith, scanPath } from "../links.ts";
 import { namesIn } from "../lookups.ts";
@@ -23,7 +22,7 @@ export async function sendStackFeed(c: Visit): Promise<Response> {
     const title = `Not watched: ${counted(skipped, "entry", "entries")} that named nothing public.`;
     notices.push({ key: `skipped-${skipped}`, kind: "no-record", path: pathWith("/watch", { id: names }), title });
   }
-  return sendFeed(c, openRegistry(c.env), {
+  return sendFeed(c, c.var.registry, {
     title,
     page: "/watch",
     names,

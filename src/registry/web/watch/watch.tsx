@@ -1,7 +1,6 @@
 import { counted } from "../../../model/text.ts";
 import { Problem } from "../../api/problem.ts";
-import { openCharged, readForm, readParameters } from "../../api/request.ts";
-import { openRegistry } from "../../registry.ts";
+import { readForm, readParameters } from "../../api/request.ts";
 import { readCli } from "../../served/release.ts";
 import { Layout } from "../layout.tsx";
 import { pathWith } from "../links.ts";
@@ -22,7 +21,7 @@ export async function showWatch(c: Visit): Promise<Response> {
   );
   if (!isClean) return redirect(c, pathOf(named));
   if (names.length > 0) return sendStack(c, named);
-  const { registry, origin } = await openCharged(c);
+  const { registry, origin } = c.var;
   return sendPage(c, <StackForm cli={await readCli(registry.env.BUCKET, origin)} skipped={named.skipped} />);
 }
 
@@ -41,7 +40,7 @@ export async function takeStack(c: Visit): Promise<Response> {
 async function sendStack(c: Visit, { names, skipped }: Named): Promise<Response> {
   const query = readParameters(c, ChangeParameters);
   const watched = await readWatched(c, names);
-  const changes = await readChangeList(openRegistry(c.env), { ...query, ids: idsOf(watched) });
+  const changes = await readChangeList(c.var.registry, { ...query, ids: idsOf(watched) });
   const list = watched.map(({ name }) => name);
   const feed = pathWith("/watch.atom", { id: watched.map(({ exactName }) => exactName), severity: query.severity });
   const results = watched.map(({ result }) => result);
