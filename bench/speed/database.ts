@@ -4,7 +4,7 @@ import { DatabaseSync } from "node:sqlite";
 import { serveRegistry } from "../../scripts/start/local-registry.ts";
 import { prepareRow } from "../../src/registry/records/prepare.ts";
 import { documentOf } from "../../src/registry/search/document.ts";
-import { STANDING_STEP } from "../../src/registry/search/standing.ts";
+import { STATIC_RANK_STEP } from "../../src/registry/search/static-rank.ts";
 import { judge } from "../../src/rules/judge.ts";
 import { evidenceFor, type Naming, namingOf, SHAPES } from "./synthetic.ts";
 
@@ -66,7 +66,11 @@ function fill(database: DatabaseSync, shapes: Shape[], count: number, now: numbe
     if (!shape) continue;
     const { owner, topic } = namingOf(seq - 1);
     const named = (text: string): string => text.replace(BLANK, (blank) => (blank === BLANKS.owner ? owner : topic));
-    const [id, summary, key] = [named(shape.id), named(shape.summary), BigInt(shape.standing * STANDING_STEP + seq)];
+    const [id, summary, key] = [
+      named(shape.id),
+      named(shape.summary),
+      BigInt(shape.staticRank * STATIC_RANK_STEP + seq),
+    ];
     const versions = [shape.version, shape.rulesVersion, shape.extractorVersion];
     const evidenceKey = `evidence/${shape.hash}.json`;
     record.run(seq, id, named(shape.slug), shape.version, summary, key, shape.hash);

@@ -1,4 +1,4 @@
-import { spellRule } from "../rules/deny/spell-rule.ts";
+import { formatDenyRule } from "../rules/deny/format-rule.ts";
 import type { ConfiguredServer } from "./client.ts";
 import { rulesOf } from "./enforcement/list.ts";
 import type { RuleList } from "./enforcement/rule-list.ts";
@@ -33,8 +33,8 @@ export async function planDenial(server: ConfiguredServer, tools: string[], file
     enforced: !obstacle && !!(deny ?? exposeOnly),
     obstacle,
     list,
-    rules: list ? [...new Set(missing.flatMap((tool) => spellRule(list, tool) ?? []))] : [],
-    inexpressible: list ? missing.filter((tool) => spellRule(list, tool) === undefined) : [],
+    rules: list ? [...new Set(missing.flatMap((tool) => formatDenyRule(list, tool) ?? []))] : [],
+    inexpressible: list ? missing.filter((tool) => formatDenyRule(list, tool) === undefined) : [],
     notes: [...new Set(denied.flatMap((tool) => holdsOnlyHere?.(tool) ?? []))],
   };
 }

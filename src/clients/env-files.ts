@@ -6,7 +6,7 @@ import type { Launch } from "../model/launch/identify-command.ts";
 import type { LaunchFacts, Variables } from "../model/launch/launch.ts";
 import type { Files } from "./files.ts";
 import { Unreadable } from "./machine.ts";
-import { pathFrom } from "./starting-folders.ts";
+import { pathFrom } from "./working-folders.ts";
 
 /** Of a file's variables only those of installers can change which package is fetched. The rest are mostly secrets. */
 const OF_AN_INSTALLER = /^(?:(?:npm|pnpm|bun)_config_|(?:yarn|corepack|uv|pip)_|goproxy$)/i;

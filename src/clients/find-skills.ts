@@ -1,7 +1,7 @@
 import { isObject } from "../model/json.ts";
 import { INSTRUCTION_FILE, PLUGIN_LAYOUT } from "../model/plugin-layout.ts";
 import type { Client, Scope, SkillFolder } from "./client.ts";
-import { folders } from "./describe.ts";
+import { folders } from "./definition-helpers.ts";
 import type { Files } from "./files.ts";
 import { CLIENTS } from "./list.ts";
 import { nestedFolders } from "./nested-folders.ts";

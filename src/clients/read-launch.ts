@@ -10,8 +10,8 @@ import { factsOfEnvFiles } from "./env-files.ts";
 import type { Files } from "./files.ts";
 import type { PublicRegistries } from "./indexes/npm.ts";
 import { withoutPrivatePackages } from "./indexes/private-indexes.ts";
-import { startingFolders } from "./starting-folders.ts";
 import { expandEntry } from "./variables.ts";
+import { startingFolders } from "./working-folders.ts";
 
 export interface PlacedEntry {
   client: Client;

@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, write
 import { dirname } from "node:path";
 import { asObject } from "../model/json.ts";
 
-const LOCK_PATIENCE_MS = 15_000;
+const LOCK_TIMEOUT_MS = 15_000;
 const LOCK_RETRY_MS = 20;
 /** A lock is created and then filled with its owner's process id. One still empty after this was abandoned. */
 const EMPTY_LOCK_MS = 2000;
@@ -30,7 +30,7 @@ export function replaceFile(
 /** Runs `work` while no other process holds the lock for `path`. A lock whose owner has died is taken over. */
 export async function withFileLock<Value>(path: string, work: () => Value | Promise<Value>): Promise<Value> {
   const lock = `${path}.lock`;
-  const deadline = Date.now() + LOCK_PATIENCE_MS;
+  const deadline = Date.now() + LOCK_TIMEOUT_MS;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   while (!tryLock(lock)) {
     if (Date.now() > deadline) {

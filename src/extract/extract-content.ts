@@ -19,7 +19,7 @@ import { hasSkillManifest } from "./skill/read-skill.ts";
 import { settleReadings } from "./tools/surface.ts";
 
 /** Files that hold neither a server nor a skill. With `gaps`, that is only as far as they could be read. */
-export interface Neither {
+export interface NoContent {
   kind: "neither";
   gaps: (Gap | string)[];
 }
@@ -29,7 +29,7 @@ const NAMES_MCP = /(?:^|[^a-z])mcp(?:[^a-z]|$)/i;
 const SAYS_SERVER = /\b(?:mcp|model context protocol\)?)(?: \(mcp\))?[ -]server\b/i;
 
 /** Reads what an artefact's files offer an agent. */
-export async function extractContent(tree: FileTree, context: ReadContext): Promise<Content | Neither> {
+export async function extractContent(tree: FileTree, context: ReadContext): Promise<Content | NoContent> {
   // What a skill on disk points to outside its folder is the skill's, and no part of a server.
   const isOutside = (path: string): boolean => path.startsWith("../") && tree.has(path);
   const own = tree.paths.some(isOutside) ? withoutFiles(tree, isOutside) : tree;

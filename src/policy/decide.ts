@@ -15,7 +15,7 @@ export interface Policy {
   company?: Admission;
 }
 
-export interface Circumstances {
+export interface DecisionContext {
   /** Whether the client can put a question to its user. */
   canAsk: boolean;
   /** The tool is new, or its definition changed, since the user last agreed. */
@@ -23,7 +23,7 @@ export interface Circumstances {
 }
 
 /** The one function from a tool to what happens to it. `rules`, `protect`, the hook, `guard` and `stack` all use it. */
-export function decide(policy: Policy, tool: JudgedTool, circumstances: Circumstances): Decision {
+export function decide(policy: Policy, tool: JudgedTool, circumstances: DecisionContext): Decision {
   const facts = { ...factsOf(tool), isNew: circumstances.isNew };
   return strictest(
     ownDecision(policy, tool, circumstances),
@@ -44,7 +44,7 @@ export function factsOf(tool: JudgedTool): ToolFacts {
   return { name: tool.name, category: tool.rule === UNLISTED_RULE ? undefined : tool.category, risk: riskOf(tool) };
 }
 
-function ownDecision(policy: Policy, tool: JudgedTool, { canAsk, isNew = false }: Circumstances): Decision {
+function ownDecision(policy: Policy, tool: JudgedTool, { canAsk, isNew = false }: DecisionContext): Decision {
   const chosen = policy.choices?.get(tool.name);
   // A choice was made about the tool as it then was, so it does not loosen anything for a changed one.
   const byPreset = chosen && !isNew ? "allow" : PRESETS[policy.preset][riskOf(tool)];

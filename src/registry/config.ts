@@ -1,7 +1,7 @@
 import { InvalidName, parseIdentifier, type Source } from "../model/identifier.ts";
 import { InvalidSetting, readUpstreams, type Settings, tokenOf, type UpstreamName } from "../sources/upstreams.ts";
 import { type AddressRange, parseRange } from "./limit/address.ts";
-import type { Limits } from "./limit/allowance.ts";
+import type { Limits } from "./limit/quota.ts";
 import { HOUR } from "./runtime/time.ts";
 
 export interface Config {

@@ -3,7 +3,7 @@ import { type Evidence, hasEverChecked, type NotChecked } from "../model/evidenc
 import { ScanFailure } from "../model/failure.ts";
 import type { Target } from "../model/identifier.ts";
 import { EVIDENCE_FORMAT, EXTRACTOR_VERSION } from "../model/versions.ts";
-import { AnswerCache } from "../sources/answers.ts";
+import { AnswerCache } from "../sources/json-requests.ts";
 import type { Upstream, UpstreamName } from "../sources/upstreams.ts";
 import type { Absent, ScanContext, Scanned } from "./outcome.ts";
 import { installedVersion, sourceOf, wrappedDependencies } from "./packages/resolve-dependency.ts";

@@ -2,28 +2,28 @@ import type { Client } from "../clients/client.ts";
 import { decodeText } from "../model/decode-text.ts";
 import type { Report } from "../model/report.ts";
 import { messageOf, someOf } from "../model/text.ts";
-import { whyNotInstallable } from "./evaluate/start.ts";
+import { whyNotInstallable } from "./evaluate/start-method.ts";
 import { actingAs, type Forge, requireEnabled } from "./forge.ts";
 import { install } from "./integrate/install.ts";
-import type { Order, Plan } from "./integrate/integrator.ts";
+import type { InstallRequest, Plan } from "./integrate/integrator.ts";
 import { hasSandbox } from "./integrate/limits.ts";
 import { MANIFEST, settledManifest } from "./integrate/manifest.ts";
 import { serverIntegrator } from "./integrate/server.ts";
 import { skillIntegrator } from "./integrate/skill.ts";
 import type { Restrictions } from "./protector.ts";
 import { FILES_PREFIX } from "./queue.ts";
-import { changed, reconfirmed, sealOf } from "./reconfirm.ts";
+import { changed, fingerprintOf, reconfirmed } from "./reconfirm.ts";
 import { Refusal } from "./refusal.ts";
 import { requireNeedsMet } from "./setup/describe-needs.ts";
-import { type Given, NOTHING_GIVEN } from "./setup/setup.ts";
+import { NOTHING_GIVEN, type SetupInput } from "./setup/setup.ts";
 import { type FileSet, readAndCompare } from "./store/file-set.ts";
-import { heldReport } from "./store/held-report.ts";
 import { privateFiles } from "./store/private-files.ts";
 import type { Installation, Network, Pending } from "./store/records.ts";
+import { heldReport } from "./store/reviewed-report.ts";
 
 /** How a server is to be set up and held back. */
 export interface Request {
-  given: Given;
+  given: SetupInput;
   restrictions: Restrictions;
   network?: Network;
 }
@@ -31,7 +31,7 @@ export interface Request {
 /** Where an approval puts a candidate. */
 export interface Destination extends Request {
   client: Client;
-  scope: Order["scope"];
+  scope: InstallRequest["scope"];
   /** In place of the name that it was queued under. */
   name?: string;
 }
@@ -68,7 +68,9 @@ export function review(forge: Forge, name: string, destinations: Destination[]):
       outcomes.push(await planned.catch((error) => ({ client, refusal: messageOf(error) })));
     }
     await forge.store.update(({ pending }) => ({
-      pending: pending.map((each) => (each.name === candidate.name ? { ...each, reviewed: sealOf(candidate) } : each)),
+      pending: pending.map((each) =>
+        each.name === candidate.name ? { ...each, reviewed: fingerprintOf(candidate) } : each,
+      ),
     }));
     forge.log.append("review", subject, candidate.summary);
     const plan = outcomes.find((outcome) => "plan" in outcome)?.plan;
@@ -96,7 +98,8 @@ export function approve(
     if (!(await agree(shown))) throw new Refusal("declined", "Nothing was installed.");
     // A person may take minutes to answer, in which other commands and the client itself go on writing.
     return store.exclusively(async () => {
-      if (sealOf(store.pendingNamed(queued.name)) !== sealOf(queued)) throw changed("Another version has been queued.");
+      if (fingerprintOf(store.pendingNamed(queued.name)) !== fingerprintOf(queued))
+        throw changed("Another version has been queued.");
       const held = heldFiles(forge, queued);
       const plan = await planFor(forge, candidate, { ...held, report }, destination);
       return { installation: await install(forge, plan, held.manifest, queued.name), plan };

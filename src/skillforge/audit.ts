@@ -7,14 +7,14 @@ import { verdictOf } from "../rules/verdict.ts";
 import { fitnessEvaluator } from "./evaluate/evaluator.ts";
 import { pinOf, type Reading, readAgain, readFolder } from "./evaluate/reading.ts";
 import type { Forge } from "./forge.ts";
-import { tamperingOf, troubleOf } from "./integrate/tampering.ts";
+import { auditIssuesOf, tamperingOf } from "./integrate/tampering.ts";
 import { needLabel } from "./setup/describe-needs.ts";
 import { variablesOf } from "./setup/references.ts";
 import { unmetNeeds } from "./setup/setup.ts";
-import { heldReport } from "./store/held-report.ts";
 import type { Candidate, Installation } from "./store/records.ts";
+import { heldReport } from "./store/reviewed-report.ts";
 
-export interface Trouble {
+export interface AuditIssue {
   kind:
     | "tampered"
     | "edited"
@@ -31,7 +31,7 @@ export interface Trouble {
 }
 
 export interface Audit extends Pick<Installation, "name" | "id" | "kind" | "client" | "version" | "digest"> {
-  trouble: Trouble[];
+  trouble: AuditIssue[];
   /** The newest version, when it is not the one installed. */
   update: Pick<Candidate, "version" | "digest" | "fitness_score" | "security_status"> | null;
   /** Parts of the check that an upstream's absence left out. */
@@ -52,7 +52,7 @@ export function audit(forge: Forge): Promise<Audit[]> {
         result.failure = plainText(messageOf(error), 300);
       });
       if (setup)
-        trouble.push(...startTrouble(installation, unmetNeeds(installation.needs ?? pinned?.needs ?? [], setup)));
+        trouble.push(...startIssues(installation, unmetNeeds(installation.needs ?? pinned?.needs ?? [], setup)));
       const unset = setup ? variablesOf(setup).filter((variable) => !forge.machine.env[variable]) : [];
       if (unset.length > 0) result.not_checked.push(`whether the client has ${unset.join(", ")} (it is not set here)`);
       const said = [...result.trouble.map(({ detail }) => detail), ...(result.failure ? [result.failure] : [])];
@@ -66,9 +66,9 @@ export function audit(forge: Forge): Promise<Audit[]> {
   });
 }
 
-function startTrouble({ start_failure }: Installation, unmet: Need[]): Trouble[] {
+function startIssues({ start_failure }: Installation, unmet: Need[]): AuditIssue[] {
   const lacking = unmet.length > 0 && `It lacks ${unmet.map(needLabel).join(", ")}.`;
-  return troubleOf("will-not-start", [lacking || (start_failure && `When it was last tried: ${start_failure}`)]);
+  return auditIssuesOf("will-not-start", [lacking || (start_failure && `When it was last tried: ${start_failure}`)]);
 }
 
 /** Gives the installed version's report. The result is filled in as it goes, so it stands if a later request fails. */
@@ -82,7 +82,7 @@ async function checkSource(forge: Forge, installation: Installation, result: Aud
   const pinned = isCurrent || isGone ? latest : earlier;
   if (typeof pinned === "string") result.trouble.push({ kind: "withdrawn", detail: pinned });
   else if (pinned) {
-    result.trouble.push(...troubleWith(pinned.report, installation));
+    result.trouble.push(...issuesWith(pinned.report, installation));
     result.not_checked.push(...(pinned.report.notChecked ?? []).map(({ check, reason }) => `${check} (${reason})`));
   }
   if (typeof latest !== "string" && !isCurrent && (pin === null || latest.report.version !== installation.version))
@@ -126,13 +126,13 @@ async function rereadFolder(forge: Forge, folder: string, result: Audit): Promis
 }
 
 /** An alarm that was among its concerns at approval has been accepted. An advisory is trouble until it is fixed. */
-function troubleWith(report: Report, { digest, concerns, flagged_tools }: Installation): Trouble[] {
+function issuesWith(report: Report, { digest, concerns, flagged_tools }: Installation): AuditIssue[] {
   const blockers = blockersOf(report);
   if (blockers.length > 0) return blockers.map((detail) => ({ kind: "blocked", detail }));
   const advisories = report.advisories.items.filter(({ affectsVersion }) => affectsVersion);
   const alarms = alarmsOf(report, concerns, "signal.advisory");
   const gained = report.flaggedToolNames.filter((tool) => !flagged_tools.includes(tool));
-  const found: [Trouble["kind"], string | false][] = [
+  const found: [AuditIssue["kind"], string | false][] = [
     ["republished", report.digest !== digest && "The installed version is now published with other bytes."],
     ["advisory", advisories.length > 0 && `Advisories affect it: ${someOf(advisories.map(({ id }) => id))}.`],
     ["alarm", alarms.length > 0 && alarms.join(" ")],

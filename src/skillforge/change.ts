@@ -6,18 +6,18 @@ import { precedesNpm, precedesPython } from "../sources/versions.ts";
 import type { Approved, Request } from "./approval.ts";
 import { fitnessEvaluator } from "./evaluate/evaluator.ts";
 import { pinOf, type Reading, readAgain } from "./evaluate/reading.ts";
-import { whyNotInstallable } from "./evaluate/start.ts";
+import { whyNotInstallable } from "./evaluate/start-method.ts";
 import { type Forge, requireEnabled } from "./forge.ts";
-import type { Order, Plan } from "./integrate/integrator.ts";
+import type { InstallRequest, Plan } from "./integrate/integrator.ts";
 import { replace } from "./integrate/replace.ts";
 import { serverIntegrator } from "./integrate/server.ts";
 import { prepare } from "./queue.ts";
 import { Refusal } from "./refusal.ts";
 import { requireNeedsMet } from "./setup/describe-needs.ts";
 import type { Subject } from "./store/activity-log.ts";
-import { heldReport } from "./store/held-report.ts";
 import { privateFiles } from "./store/private-files.ts";
 import { Candidate, type Installation } from "./store/records.ts";
+import { heldReport } from "./store/reviewed-report.ts";
 
 /** Which installation to change, and how. */
 export interface Change extends Request {
@@ -29,7 +29,7 @@ export interface Upgraded extends Approved {
   comparison?: ReportComparison;
 }
 
-type Artefact = Pick<Order, "candidate" | "report" | "files" | "privateFiles">;
+type Artefact = Pick<InstallRequest, "candidate" | "report" | "files" | "privateFiles">;
 
 const PRECEDES: Record<string, typeof precedesNpm> = { npm: precedesNpm, pypi: precedesPython };
 

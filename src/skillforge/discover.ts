@@ -2,7 +2,7 @@ import type { Client } from "../clients/client.ts";
 import { counted } from "../model/text.ts";
 import { HOUR_MS } from "./budget.ts";
 import { type Forge, requireEnabled } from "./forge.ts";
-import { gatherLeads, mentionedBy, type SourceReport } from "./scout/gather.ts";
+import { gatherSearchHits, mentionedBy, type SourceReport } from "./scout/gather.ts";
 import { type Screened, Screening } from "./screening.ts";
 import type { Criteria } from "./settings-schema.ts";
 
@@ -18,7 +18,7 @@ export function discover(forge: Forge, criteria: Criteria, client?: Client): Pro
   return forge.log.attempt("discover", async () => {
     requireEnabled(forge);
     forge.progress("Searching");
-    const { leads, sources } = await gatherLeads(forge, criteria);
+    const { leads, sources } = await gatherSearchHits(forge, criteria);
     const failed = sources.filter(({ status }) => status === "failed").map(({ source }) => source);
     // A name that no lead mentions is someone's own, such as a colleague's, and no product to insist on.
     const names = leads.flatMap((lead) => mentionedBy(lead, criteria.names ?? []));

@@ -6,7 +6,7 @@ import type { Absent } from "../scan/outcome.ts";
 import { checkedAddress } from "./evaluate/endpoint.ts";
 import { type Evaluation, fitnessEvaluator, toName } from "./evaluate/evaluator.ts";
 import { type Reading, readEndpoint, readFolder, readTarget } from "./evaluate/reading.ts";
-import { addressOf, whyNotInstallable } from "./evaluate/start.ts";
+import { addressOf, whyNotInstallable } from "./evaluate/start-method.ts";
 import { type Forge, requireEnabled } from "./forge.ts";
 import { MANIFEST, manifestOf } from "./integrate/manifest.ts";
 import { Refusal } from "./refusal.ts";
@@ -14,9 +14,9 @@ import { reviewedFiles } from "./reviewed-files.ts";
 import type { Criteria } from "./settings-schema.ts";
 import type { Subject } from "./store/activity-log.ts";
 import { type FileSet, hashesOf, writeFiles } from "./store/file-set.ts";
-import { REPORT } from "./store/held-report.ts";
 import { privateFiles } from "./store/private-files.ts";
 import type { Candidate, Network, Pending, Records } from "./store/records.ts";
+import { REPORT } from "./store/reviewed-report.ts";
 import { named } from "./store/store.ts";
 
 /** Within a candidate's pending folder. Its files are a level down, so that none can pose as the manifest. */

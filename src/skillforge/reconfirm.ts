@@ -3,16 +3,16 @@ import { splitId } from "../model/identifier.ts";
 import type { Report } from "../model/report.ts";
 import { blockersOf } from "../rules/fitness/concerns.ts";
 import { readAgain, sparingGithub } from "./evaluate/reading.ts";
-import { imageOf } from "./evaluate/start.ts";
+import { imageOf } from "./evaluate/start-method.ts";
 import type { Forge } from "./forge.ts";
 import { Refusal } from "./refusal.ts";
-import { heldReport } from "./store/held-report.ts";
 import type { Pending } from "./store/records.ts";
+import { heldReport } from "./store/reviewed-report.ts";
 
 /** Reads the source again, here, and gives that report. A commit cannot change, and a folder that is gone leaves the copy to stand for it. */
 export async function reconfirmed(forge: Forge, candidate: Pending): Promise<Report | undefined> {
   const { id, version, digest, folder, reviewed, start } = candidate;
-  if (reviewed !== undefined && reviewed !== sealOf(candidate)) {
+  if (reviewed !== undefined && reviewed !== fingerprintOf(candidate)) {
     throw new Refusal("changed", "Another version has been queued since it was reviewed. Review it again.");
   }
   if (folder && existsSync(folder) && (await forge.readFolder(folder)).digest !== digest) {
@@ -49,7 +49,7 @@ function faultsOf({ findings, code }: Report): string[] {
 }
 
 /** An image's digest is that of its source, so the same one can be queued again with another image to run. */
-export function sealOf({ digest, start }: Pending): string {
+export function fingerprintOf({ digest, start }: Pending): string {
   return [digest, imageOf(start)].filter(Boolean).join(" ");
 }
 

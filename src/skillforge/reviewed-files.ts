@@ -4,7 +4,7 @@ import { asObject, asString, asStrings, tryParseJson } from "../model/json.ts";
 import { quote } from "../model/text.ts";
 import type { FetchedFiles } from "../scan/content/fetch-files.ts";
 import { scanContext } from "./evaluate/reading.ts";
-import { none } from "./evaluate/start.ts";
+import { none } from "./evaluate/start-method.ts";
 import type { Forge } from "./forge.ts";
 import { Refusal } from "./refusal.ts";
 import { type FileSet, pathFault } from "./store/file-set.ts";

@@ -12,7 +12,7 @@ import { type Evaluation, fitnessEvaluator } from "./evaluate/evaluator.ts";
 import { isPackage, type Reading, readBeside, readingOfRecord, readPublished } from "./evaluate/reading.ts";
 import type { Forge } from "./forge.ts";
 import { enqueue, prepare } from "./queue.ts";
-import { likeliestFirst, type SourcedLead } from "./scout/gather.ts";
+import { likeliestFirst, type SourcedSearchHit } from "./scout/gather.ts";
 import type { Criteria } from "./settings-schema.ts";
 import { Candidate } from "./store/records.ts";
 
@@ -51,9 +51,9 @@ export class Screening {
     this.#client = client;
   }
 
-  async follow(leads: SourcedLead[]): Promise<Screened> {
+  async follow(leads: SourcedSearchHit[]): Promise<Screened> {
     const { deferred } = this.#forge.store.read();
-    const inOrder = (all: SourcedLead[]): SourcedLead[] =>
+    const inOrder = (all: SourcedSearchHit[]): SourcedSearchHit[] =>
       likeliestFirst(all, this.#criteria).sort(
         (a, b) => Number(deferred.includes(b.id)) - Number(deferred.includes(a.id)),
       );
@@ -74,7 +74,7 @@ export class Screening {
   }
 
   /** Merges a lead into what this run or an earlier one has found. That costs no request. */
-  #isKnown(id: string, { sources }: SourcedLead): boolean {
+  #isKnown(id: string, { sources }: SourcedSearchHit): boolean {
     const { store } = this.#forge;
     const pending = store.read().pending.find((each) => each.id === id);
     const stored = store.installed().find((each) => each.id === id) ?? pending;
@@ -85,7 +85,7 @@ export class Screening {
   }
 
   /** Gives the identifiers of the servers and skills inside a lead that is itself neither. */
-  async #attempt(lead: SourcedLead): Promise<string[]> {
+  async #attempt(lead: SourcedSearchHit): Promise<string[]> {
     const { budget } = this.#forge;
     const denied = budget.denied;
     try {
@@ -127,7 +127,7 @@ export class Screening {
     return published ? evaluator.evaluate(published) : own;
   }
 
-  async #consider(evaluation: Evaluation, lead: SourcedLead): Promise<void> {
+  async #consider(evaluation: Evaluation, lead: SourcedSearchHit): Promise<void> {
     const { report, manifest } = evaluation.reading;
     if (this.#isKnown(report.id, lead)) return;
     const found = { ...(this.#passOver(evaluation) ?? (await this.#queue(evaluation))), sources: lead.sources };

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { planDenial } from "../../src/clients/deny.ts";
-import { spellRule } from "../../src/rules/deny/spell-rule.ts";
+import { formatDenyRule } from "../../src/rules/deny/format-rule.ts";
 import { npx, search, standard } from "./machine.ts";
 
 const TOOLS = ["delete_file", "run.shell"];
@@ -235,7 +235,7 @@ test.each([
 test.each(["claude-code", "opencode", "openclaw"])("%s: no tool name becomes a wildcard", async (client) => {
   const { list } = await plan(ENFORCED[client][0]);
   const literal = client === "openclaw" ? undefined : `${list.prefix}x_`;
-  expect([spellRule(list, ""), spellRule(list, "x*")]).toEqual([undefined, literal]);
+  expect([formatDenyRule(list, ""), formatDenyRule(list, "x*")]).toEqual([undefined, literal]);
   const property = fc.asyncProperty(fc.string({ unit: fc.constantFrom(..."a*?[]()_ ") }), async (name) => {
     const { rules, inexpressible, missing } = await plan(ENFORCED[client][0], [name]);
     expect(rules.join()).not.toMatch(/[*?[(]/);

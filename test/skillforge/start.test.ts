@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { judge } from "../../src/rules/judge.ts";
 import { toName } from "../../src/skillforge/evaluate/evaluator.ts";
-import { startOf } from "../../src/skillforge/evaluate/start.ts";
+import { startOf } from "../../src/skillforge/evaluate/start-method.ts";
 import { pathFault } from "../../src/skillforge/store/file-set.ts";
 import { NAME } from "../../src/skillforge/store/records.ts";
 import { evidenceOf, NOW, tool } from "../support/evidence.ts";

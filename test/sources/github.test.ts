@@ -1,11 +1,11 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { AnswerCache } from "../../src/sources/answers.ts";
 import { placeOf } from "../../src/sources/github/client.ts";
 import { discoverRepositories } from "../../src/sources/github/discover.ts";
 import { fetchIssueResponseHours } from "../../src/sources/github/issues.ts";
 import { refreshRepositories } from "../../src/sources/github/refresh.ts";
 import { fetchRepository, fetchVerifiedDomain } from "../../src/sources/github/repository.ts";
 import { searchRepositories } from "../../src/sources/github/search.ts";
+import { AnswerCache } from "../../src/sources/json-requests.ts";
 import { InvalidSetting } from "../../src/sources/upstreams.ts";
 import { GithubStandIn } from "../standins/github.ts";
 import { serve } from "../standins/serve.ts";

@@ -5,10 +5,10 @@ import { type Admission, violationText } from "../../policy/admission.ts";
 import { DEFAULT_PRESET, PRESET_NAMES, type PresetName } from "../../policy/presets.ts";
 import { CommandFailure, EXIT, parseArguments, UsageError } from "../command.ts";
 import { keyOfLine, readFirstSeen, writeFirstSeen } from "../guard/first-seen.ts";
-import { JUDGE, judgeInput } from "../guard/judge-apart.ts";
+import { JUDGE, judgeInput } from "../guard/judge-subprocess.ts";
 import { PolicyGate } from "../guard/policy-gate.ts";
 import { relay } from "../guard/relay.ts";
-import { readCompany } from "../policy/company.ts";
+import { readActivePolicies } from "../policy/active-policies.ts";
 import { subjectOfLaunch } from "../policy/subjects.ts";
 import { ProcessTree } from "../process-tree.ts";
 import { type Agreement, policyOf, readAgreements } from "../protection/agreements.ts";
@@ -55,7 +55,7 @@ export async function run(argv: string[]): Promise<number> {
 
 /** A server that the policy forbids is not started. Nothing is looked up, so only `protect` can have checked its identity. */
 async function admitOrRefuse(words: string[], agreement: Agreement | undefined): Promise<Admission | undefined> {
-  const company = await readCompany();
+  const company = await readActivePolicies();
   if (!company) return undefined;
   const launch = identifyCommand({ words, env: {} });
   const { target } = launch;

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Written } from "../../clients/edit/commit.ts";
-import { StoredFooting } from "../../clients/edit/footing.ts";
-import { type ConfigFile, type FileChange, footingAt, planChange } from "../../clients/edit/plan.ts";
+import { type ConfigFile, type FileChange, planChange, priorStructureAt } from "../../clients/edit/plan.ts";
+import { StoredPriorStructure } from "../../clients/edit/prior-structure.ts";
 import { Files } from "../../clients/files.ts";
 import { thisMachine } from "../../clients/machine.ts";
 import { claudeSettingsFiles } from "../../clients/supported/claude-code.ts";
@@ -12,6 +12,7 @@ import {
   whyIgnored,
 } from "../../clients/supported/claude-settings.ts";
 import { plainText } from "../../model/text.ts";
+import { EXIT, parseArguments, UsageError } from "../command.ts";
 import {
   agree,
   backupLines,
@@ -20,8 +21,7 @@ import {
   WRITE_OPTIONS,
   type WriteFlags,
   writeChanges,
-} from "../agree-and-write.ts";
-import { EXIT, parseArguments, UsageError } from "../command.ts";
+} from "../confirm-and-write.ts";
 import { HOOKS_PATH, hookGroup, installEdits, LAUNCHER, removalEdits } from "../hook/handler.ts";
 import { deleteCopy, isInPlace, planCopy, writeCopy } from "../hook/pinned-copy.ts";
 import { statePath } from "../state/home.ts";
@@ -46,18 +46,18 @@ Options:
 
 const OPTIONS = { ...WRITE_OPTIONS, project: { type: "boolean" }, remove: { type: "boolean" } } as const;
 
-const Installed = z.object({ file: z.string(), footing: StoredFooting });
+const Installed = z.object({ file: z.string(), footing: StoredPriorStructure });
 const installed = stateFile("installed-hooks.json", z.object({ hooks: z.array(Installed) }), { hooks: [] });
 
 type Settings = ConfigFile & { scope: "user" | "project" };
 
 interface Outcome {
-  status: keyof typeof SAYINGS;
+  status: keyof typeof OUTCOME_MESSAGES;
   change: FileChange;
   written?: Written[];
 }
 
-const SAYINGS = {
+const OUTCOME_MESSAGES = {
   installed: "The hook is installed. It applies from Claude Code's next session.",
   removed: "The hook is removed.",
   "already-installed": "The hook is already installed. Nothing was changed.",
@@ -79,7 +79,7 @@ export async function run(argv: string[]): Promise<number> {
   const error = message === undefined ? undefined : { code: "hook-voided", message };
   if (values.json)
     printJson({ status: error ? "voided" : status, file: settings.file, changes, written: isWritten, error });
-  else print([...layOut(message ?? SAYINGS[status]), ...backupLines(written)]);
+  else print([...layOut(message ?? OUTCOME_MESSAGES[status]), ...backupLines(written)]);
   return error ? EXIT.didNotRun : EXIT.ran;
 }
 
@@ -99,7 +99,7 @@ async function install(settings: Settings, files: Files, flags: WriteFlags & { r
     installEdits(await files.settings(file), hookGroup(scope, statePath(LAUNCHER))),
   );
   const own = installed.read().hooks.find((hook) => hook.file === file);
-  const footing = own?.footing ?? (await footingAt(settings, HOOKS_PATH));
+  const footing = own?.footing ?? (await priorStructureAt(settings, HOOKS_PATH));
   if (own && change.diff.length === 0 && isInPlace(copy)) return { status: "already-installed", change };
   const summary = [
     `The hook prechecks each server as it is added, ${registry ? `by asking ${registry}` : "by scanning it here"}.`,

@@ -5,7 +5,7 @@ import type { CheckOptions } from "../check/checked.ts";
 import { chooseSource, SNAPSHOT_OPTION } from "../check/choose-source.ts";
 import { CommandFailure, EXIT, parseArguments, UsageError, WAIT_OPTIONS, waitSeconds } from "../command.ts";
 import { firstProblem, unreadConfigs } from "../ledger/problems.ts";
-import { type Company, POLICY_OPTION, readCompany } from "../policy/company.ts";
+import { type ActivePolicies, POLICY_OPTION, readActivePolicies } from "../policy/active-policies.ts";
 import { readCatalogue } from "../policy/compile/catalogue.ts";
 import { COMPILERS, skillsNote } from "../policy/compile/managed-settings.ts";
 import { explain } from "../policy/explain.ts";
@@ -62,7 +62,8 @@ export async function run(argv: string[]): Promise<number> {
     operands.filter((each) => !each.toLowerCase().endsWith(".toml")),
   ];
   if (verb === "init" && operands.length === 0) await init(files, values);
-  else if (verb === "check" && rest.length <= 2) await checkPolicy(await companyOf(named, values), rest, files, values);
+  else if (verb === "check" && rest.length <= 2)
+    await checkPolicy(await activePoliciesOf(named, values), rest, files, values);
   else if (verb === "compile" && rest.length === 0) await compile(named, files, values);
   else throw new UsageError("Say what to do: policy init, policy check or policy compile.");
   return EXIT.ran;
@@ -81,7 +82,7 @@ async function init(files: Files, values: Values): Promise<void> {
     );
 }
 
-async function checkPolicy(company: Company, operands: string[], files: Files, values: Values): Promise<void> {
+async function checkPolicy(company: ActivePolicies, operands: string[], files: Files, values: Values): Promise<void> {
   const [server = values.server, tool = values.tool] = operands;
   if (tool !== undefined && server === undefined) throw new UsageError("Name the tool's server too.");
   const names = company.files.map(({ name }) => name);
@@ -107,7 +108,7 @@ async function compile(named: string[], files: Files, values: Values): Promise<v
   const id = values.client === "copilot" ? "copilot-cli" : (values.client ?? "");
   const compiler = Object.hasOwn(COMPILERS, id) ? COMPILERS[id] : undefined;
   if (!compiler) throw new UsageError(`--client takes one of: ${Object.keys(COMPILERS).join(", ")}.`);
-  const company = await companyOf(named, values);
+  const company = await activePoliciesOf(named, values);
   const catalogue = await readCatalogue(company, files, checkingOf(values));
   await refuseUnread(files);
   const compiled = compiler(catalogue);
@@ -123,8 +124,8 @@ async function compile(named: string[], files: Files, values: Values): Promise<v
   for (const text of [`On Linux this is ${shown.path}.`, ...others, ...differences]) warn(text);
 }
 
-async function companyOf(named: string[], { policy = [] }: Values): Promise<Company> {
-  const company = await readCompany([...named, ...policy]);
+async function activePoliciesOf(named: string[], { policy = [] }: Values): Promise<ActivePolicies> {
+  const company = await readActivePolicies([...named, ...policy]);
   if (!company)
     throw new CommandFailure("no-policy", `No ${POLICY_NAME} was found. To write one: policylayer policy init`);
   return company;

@@ -4,7 +4,7 @@ import { checkOne } from "../check/check.ts";
 import { chooseSource, SNAPSHOT_OPTION, sourceOptions } from "../check/choose-source.ts";
 import { missedLiveCheck } from "../check/snapshot/snapshot-age.ts";
 import { EXIT, parseArguments, UsageError, WAIT_OPTIONS, waitSeconds } from "../command.ts";
-import { POLICY_OPTION, readCompany } from "../policy/company.ts";
+import { POLICY_OPTION, readActivePolicies } from "../policy/active-policies.ts";
 import { subjectOfQuery } from "../policy/subjects.ts";
 import { printResult } from "../report/print-result.ts";
 import { RULES_OPTIONS, wantsRules } from "../report/rules-option.ts";
@@ -54,7 +54,7 @@ export async function run(argv: string[]): Promise<number> {
   const query = parseQuery(typed);
   const rules = wantsRules(values);
   const thresholds = parseThresholds(values["fail-on"] ?? [], VERDICT_THRESHOLDS);
-  const company = await readCompany(values.policy);
+  const company = await readActivePolicies(values.policy);
   if (thresholds.includes("policy") && !company)
     throw new UsageError("--fail-on policy needs a policylayer.toml, and none was found.");
   const checked = await checkOne(query, {

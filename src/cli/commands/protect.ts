@@ -1,12 +1,12 @@
 import { Files } from "../../clients/files.ts";
 import { thisMachine } from "../../clients/machine.ts";
 import { PRESET_NAMES } from "../../policy/presets.ts";
-import { WRITE_OPTIONS } from "../agree-and-write.ts";
 import { chooseSource, SNAPSHOT_OPTION } from "../check/choose-source.ts";
 import { parseArguments, UsageError, WAIT_OPTIONS, waitSeconds } from "../command.ts";
-import { POLICY_OPTION, readCompany } from "../policy/company.ts";
-import { finish } from "../protection/finish.ts";
-import { offerProtection } from "../protection/offer.ts";
+import { WRITE_OPTIONS } from "../confirm-and-write.ts";
+import { POLICY_OPTION, readActivePolicies } from "../policy/active-policies.ts";
+import { finish } from "../protection/confirm-and-apply.ts";
+import { planProtection } from "../protection/plan-protection.ts";
 import { offerRemoval } from "../protection/remove.ts";
 import { chooseClient } from "../stack/choose-items.ts";
 import { createProgress } from "../terminal/progress.ts";
@@ -69,7 +69,7 @@ export async function run(argv: string[]): Promise<number> {
   if (values.remove) return finish(await offerRemoval(client, files), files, values);
   const options = {
     ...values,
-    company: await readCompany(values.policy),
+    company: await readActivePolicies(values.policy),
     client,
     preset,
     pin: !values["no-pin"],
@@ -82,5 +82,5 @@ export async function run(argv: string[]): Promise<number> {
     waitSeconds: waitSeconds({ ...values, wait: true }),
     progress: createProgress(),
   };
-  return finish(await offerProtection(options, files, checking), files, values);
+  return finish(await planProtection(options, files, checking), files, values);
 }

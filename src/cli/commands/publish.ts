@@ -7,7 +7,7 @@ import { scanPath } from "../check/disk/inspect-path.ts";
 import { indexDigest } from "../check/lookups/package-indexes.ts";
 import { CommandFailure, EXIT, parseArguments, UsageError } from "../command.ts";
 import { askRegistry } from "../net/registry-client.ts";
-import { ownIndexes } from "../publish/own-indexes.ts";
+import { ownIndexes } from "../publish/private-indexes.ts";
 import { sentContent } from "../publish/sent-content.ts";
 import { chooseRegistry } from "../state/registry-setting.ts";
 import { print, printJson } from "../terminal/output.ts";

@@ -5,10 +5,10 @@ import { preview } from "../../clients/edit/preview.ts";
 import { Files } from "../../clients/files.ts";
 import { thisMachine } from "../../clients/machine.ts";
 import { counted } from "../../model/text.ts";
-import { agree, backupLines, changeJson, WRITE_OPTIONS } from "../agree-and-write.ts";
 import type { CheckOptions } from "../check/checked.ts";
 import { chooseSource, SNAPSHOT_OPTION } from "../check/choose-source.ts";
 import { EXIT, parseArguments, UsageError, WAIT_OPTIONS, waitSeconds } from "../command.ts";
+import { agree, backupLines, changeJson, WRITE_OPTIONS } from "../confirm-and-write.ts";
 import { firstProblem, unreadConfigs } from "../ledger/problems.ts";
 import { commitUpdates, planUpdates } from "../ledger/update.ts";
 import { confirmRemoval, confirmRules } from "../rules/confirm.ts";
@@ -75,7 +75,7 @@ export async function run(argv: string[]): Promise<number> {
   const changes = await planUpdates(proposals, ledger, files);
   const after = preview(files, changes);
   await (isRemoval ? confirmRemoval(proposals, after) : confirmRules(proposals, after, choice.scope !== undefined));
-  const written = await carryOut(proposals, changes, values);
+  const written = await applyChanges(proposals, changes, values);
   const error = firstProblem([
     ...(choice.name === undefined ? await unreadConfigs(choice.client, files) : []),
     ...proposals.flatMap(({ error }) => error ?? []),
@@ -104,7 +104,11 @@ function readChoice([verb, name, ...extra]: string[], values: Values): Choice {
 }
 
 /** Resolves to undefined when nothing was saved. */
-async function carryOut(proposals: Proposal[], changes: FileChange[], values: Values): Promise<Written[] | undefined> {
+async function applyChanges(
+  proposals: Proposal[],
+  changes: FileChange[],
+  values: Values,
+): Promise<Written[] | undefined> {
   const summary = values.json && values.yes ? [] : summaryLines(proposals);
   const choices = proposals.flatMap(({ server, choices }): [ConfiguredServer, Choices][] =>
     server && choices ? [[server, choices]] : [],

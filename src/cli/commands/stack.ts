@@ -3,10 +3,10 @@ import { resolve } from "node:path";
 import { asObject } from "../../model/json.ts";
 import { chooseSource, SNAPSHOT_OPTION, sourceOptions } from "../check/choose-source.ts";
 import { CommandFailure, EXIT, parseArguments, UsageError, WAIT_OPTIONS, waitSeconds } from "../command.ts";
-import { POLICY_OPTION, readCompany } from "../policy/company.ts";
+import { POLICY_OPTION, readActivePolicies } from "../policy/active-policies.ts";
 import type { Stack } from "../stack/item.ts";
+import { survey } from "../stack/scan-stack.ts";
 import { errorOf } from "../stack/summary.ts";
-import { survey } from "../stack/survey.ts";
 import { parseThresholds, thresholdsMet, VERDICT_THRESHOLDS } from "../stack/thresholds.ts";
 import { print, printJson, toJson, warn } from "../terminal/output.ts";
 import { createProgress } from "../terminal/progress.ts";
@@ -65,7 +65,7 @@ export async function run(argv: string[]): Promise<number> {
   if (positionals.length > 0) throw new UsageError("stack takes no name. To check one server, use precheck.");
   const thresholds = parseThresholds(values["fail-on"] ?? []);
   checkUsage(values, thresholds);
-  const company = await readCompany(values.policy, { isOffline: values.list });
+  const company = await readActivePolicies(values.policy, { isOffline: values.list });
   if (thresholds.includes("policy") && !company)
     throw new UsageError("--fail-on policy needs a policylayer.toml, and none was found.");
   const { stack, isLocked } = await survey({

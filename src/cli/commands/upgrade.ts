@@ -4,15 +4,15 @@ import type { JsonObject } from "../../model/json.ts";
 import { namedBy } from "../../model/launch/launch.ts";
 import { counted, plainText } from "../../model/text.ts";
 import { compareReports, needsReview, type ReportComparison } from "../../rules/changes/compare-reports.ts";
-import { WRITE_OPTIONS } from "../agree-and-write.ts";
 import { chooseSource, SNAPSHOT_OPTION } from "../check/choose-source.ts";
 import { parseArguments, UsageError, WAIT_OPTIONS, waitSeconds } from "../command.ts";
+import { WRITE_OPTIONS } from "../confirm-and-write.ts";
 import { unreadConfigs } from "../ledger/problems.ts";
-import { POLICY_OPTION, readCompany } from "../policy/company.ts";
-import { finish } from "../protection/finish.ts";
-import { planningFor } from "../protection/offer.ts";
+import { POLICY_OPTION, readActivePolicies } from "../policy/active-policies.ts";
+import { finish } from "../protection/confirm-and-apply.ts";
+import { planningFor } from "../protection/plan-protection.ts";
+import { review } from "../protection/preview-outcome.ts";
 import { openLines, outcomeJson, planLines } from "../protection/print.ts";
-import { review } from "../protection/review.ts";
 import { findUpgrades, isPinnedPackage, planUpgrades, type Upgrade } from "../protection/upgrade.ts";
 import { chooseClient, chooseItems } from "../stack/choose-items.ts";
 import { findServerItems, serversOf } from "../stack/find-items.ts";
@@ -73,7 +73,7 @@ export async function run(argv: string[]): Promise<number> {
   const { upgrades, problems, unrecorded } = await findUpgrades(serversOf(items), checking);
   const mayTakeAlarm = name !== undefined && !values.yes;
   const taken = upgrades.filter((upgrade) => mayTakeAlarm || alarmsOf(upgrade).length === 0);
-  const planning = await planningFor(all, items, files, await readCompany(values.policy));
+  const planning = await planningFor(all, items, files, await readActivePolicies(values.policy));
   const { work, outcomes } = await review(await planUpgrades(taken, planning), planning.ownership.all, files);
   const held = upgrades
     .filter((upgrade) => !taken.includes(upgrade))

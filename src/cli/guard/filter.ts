@@ -1,6 +1,6 @@
 import { asObject, asString, type JsonObject } from "../../model/json.ts";
 import { errorAnswer, isAmbiguous, type Line, type Message, readLine, withTools } from "./message.ts";
-import { isOwnId, OwnListing } from "./own-listing.ts";
+import { isOwnId, OwnListing } from "./tool-list-request.ts";
 
 /** Decides on the tools that a server lists. */
 export interface Gate {
@@ -14,7 +14,7 @@ export interface Gate {
   forget(): void;
 }
 
-export interface Ends {
+export interface ProxyOutputs {
   toClient(line: string): void;
   toServer(line: string): void;
 }
@@ -24,7 +24,7 @@ const [PARSE_ERROR, INVALID_REQUEST, INVALID_PARAMS, INTERNAL_ERROR] = [-32700, 
 /** Stands between a client and a server, a line at a time. Only tool lists and tool calls are ever changed. */
 export class Filter {
   readonly #gate: Gate;
-  readonly #ends: Ends;
+  readonly #ends: ProxyOutputs;
   /** The client's open requests, by id, and whether each is for a list. */
   readonly #open = new Map<unknown, boolean>();
   /** Our own listing, and the client's lines that wait for it. */
@@ -32,7 +32,7 @@ export class Filter {
   readonly #held: [string, Line][] = [];
   #isListed = false;
 
-  constructor(gate: Gate, ends: Ends) {
+  constructor(gate: Gate, ends: ProxyOutputs) {
     this.#gate = gate;
     this.#ends = ends;
   }

@@ -10,7 +10,7 @@ import { suppliedLists } from "../state/supplied-lists.ts";
 import { listNames } from "../terminal/layout.ts";
 import type { Gate } from "./filter.ts";
 import { type FirstSeen, type SeenTool, writeFirstSeen } from "./first-seen.ts";
-import { judgeApart } from "./judge-apart.ts";
+import { judgeInSubprocess } from "./judge-subprocess.ts";
 
 const NAMES_ROOM = 300;
 
@@ -51,7 +51,7 @@ export class PolicyGate implements Gate {
       unjudged.push(tool);
       if (!this.#isAsSeen(tool, definition)) changed.add(tool.name);
     }
-    const denied = (unjudged.length > 0 ? judgeApart(unjudged) : []).flatMap((tool) => {
+    const denied = (unjudged.length > 0 ? judgeInSubprocess(unjudged) : []).flatMap((tool) => {
       const agreed = changed.has(tool.name)
         ? undefined
         : (this.#agreed.get(tool.name) ?? { name: tool.name, decision: "allow" });

@@ -69,7 +69,7 @@ function ruleSafely(
 async function companyRulings(called: CalledTool[], cwd: string, { cannotAsk }: Dialect): Promise<Ruling[]> {
   if (called.length === 0 || foundPolicies(cwd).length === 0) return [];
   try {
-    const decision = await (await import("./company-call.ts")).companyDecisionFor(called, cwd, !cannotAsk);
+    const decision = await (await import("./policy-decision.ts")).policyDecisionFor(called, cwd, !cannotAsk);
     return decision === "allow" ? [] : [{ decision, reason: BY_POLICY[decision] }];
   } catch {
     return [{ decision: "ask", reason: BAD_POLICY }];

@@ -1,6 +1,6 @@
 import type { KeyPath } from "../../clients/documents/document.ts";
 import { valueAt } from "../../clients/documents/document.ts";
-import { type Edit, type Footing, sameValue } from "../../clients/edit/edit.ts";
+import { type Edit, type PriorStructure, sameValue } from "../../clients/edit/edit.ts";
 import { asArray, asObject, asString, type JsonObject } from "../../model/json.ts";
 
 export const TIMEOUT_SECONDS = 30;
@@ -26,7 +26,7 @@ export function installEdits(settings: JsonObject, group: JsonObject): Edit[] {
   return isCurrent ? [] : [{ action: "add", path: HOOKS_PATH, items: [group] }, ...deletions(settings)];
 }
 
-export function removalEdits(settings: JsonObject, group: JsonObject, footing: Footing | undefined): Edit[] {
+export function removalEdits(settings: JsonObject, group: JsonObject, footing: PriorStructure | undefined): Edit[] {
   const altered = deletions(settings, group).map((edit) => ({ ...edit, footing }));
   return [...altered, { action: "remove", path: HOOKS_PATH, items: [group], footing }];
 }

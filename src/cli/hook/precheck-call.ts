@@ -6,7 +6,7 @@ import { type Violation, violationText } from "../../policy/admission.ts";
 import { check } from "../check/check.ts";
 import type { Checked } from "../check/checked.ts";
 import { parseArguments } from "../command.ts";
-import { readCompany } from "../policy/company.ts";
+import { readActivePolicies } from "../policy/active-policies.ts";
 import { subjectOfLaunch } from "../policy/subjects.ts";
 import { problemOf } from "../report-error.ts";
 import { chooseRegistry } from "../state/registry-setting.ts";
@@ -50,7 +50,7 @@ export async function precheckCall(
 }
 
 async function violationsOf(targets: Doubt["target"][], answers: LookupAnswer[], cwd: string): Promise<Violation[]> {
-  const company = targets.length > 0 ? await readCompany([], { cwd }) : undefined;
+  const company = targets.length > 0 ? await readActivePolicies([], { cwd }) : undefined;
   return targets.flatMap((target) => {
     const checked = answers.find((answer) => answer.target === target)?.checked;
     const report = checked?.status === "found" ? checked.report : undefined;

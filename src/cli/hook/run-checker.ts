@@ -7,7 +7,7 @@ import type { ToolCall } from "./may-add-server.ts";
 /** Marks the process that does the checking. */
 const CHECKER = "POLICYLAYER_HOOK_CHECKER";
 /** Leaves time to ask before the client gives up and lets the call through. */
-const PATIENCE_SECONDS = TIMEOUT_SECONDS - 5;
+const CHECK_TIMEOUT_SECONDS = TIMEOUT_SECONDS - 5;
 
 /**
  * Answers for a call that may add a server. The check runs in a second process, since a timer cannot interrupt a scan
@@ -26,7 +26,7 @@ function askChecker({ cwd, input, command }: ToolCall, argv: string[]): string {
     input: JSON.stringify(event),
     env: { ...process.env, [CHECKER]: "1" },
     encoding: "utf8",
-    timeout: PATIENCE_SECONDS * 1000,
+    timeout: CHECK_TIMEOUT_SECONDS * 1000,
     killSignal: "SIGKILL",
     windowsHide: true,
   });

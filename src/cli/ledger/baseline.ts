@@ -53,7 +53,7 @@ export class Baseline {
     this.#layouts.set(file, reading);
     const [layout, value] = [await reading, await presentValue(setting, this.files)];
     const replaces = value !== undefined && (kind === "value" || kind === "expand");
-    return replaces ? { was: { value, source: layout.sourceAt(path) } } : { footing: layout.footingAt(path) };
+    return replaces ? { was: { value, source: layout.sourceAt(path) } } : { footing: layout.priorStructureAt(path) };
   }
 }
 

@@ -1,7 +1,7 @@
 import type { RuleList } from "../../clients/enforcement/rule-list.ts";
 import { isInPlace } from "../../clients/enforcement/setting-edits.ts";
 import type { Files } from "../../clients/files.ts";
-import { spellRule } from "../../rules/deny/spell-rule.ts";
+import { formatDenyRule } from "../../rules/deny/format-rule.ts";
 import type { Claim } from "./ledger.ts";
 
 /** The tools that a claim holds back. The first release noted only rules, so those are spelled again and compared. */
@@ -10,7 +10,7 @@ export function toolsOfClaim(tools: string[], lists: RuleList[]): (claim: Claim)
   return (claim) => {
     const { hides, setting } = claim;
     if (hides || setting.tool !== undefined) return hides ?? [setting.tool ?? ""];
-    byRule ??= new Map(lists.flatMap((list) => tools.map((tool) => [spellRule(list, tool), tool])));
+    byRule ??= new Map(lists.flatMap((list) => tools.map((tool) => [formatDenyRule(list, tool), tool])));
     return rulesOfClaim(claim).flatMap((rule) => byRule?.get(rule) ?? []);
   };
 }

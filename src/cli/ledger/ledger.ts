@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { ConfiguredServer } from "../../clients/client.ts";
-import { StoredFooting } from "../../clients/edit/footing.ts";
+import { StoredPriorStructure } from "../../clients/edit/prior-structure.ts";
 import { ruleSetting } from "../../clients/enforcement/rule-list.ts";
 import { Setting } from "../../clients/enforcement/setting.ts";
 import { stateFile } from "../state/state-file.ts";
@@ -11,7 +11,7 @@ const KeyPath = z.array(z.union([z.string(), z.number()]));
 const Claim = z.object({
   purpose: z.enum(["deny", "ask", "only", "pin", "guard", "hook", "off"]),
   setting: Setting,
-  footing: z.optional(StoredFooting),
+  footing: z.optional(StoredPriorStructure),
   was: z.optional(z.object({ value: z.unknown(), source: z.optional(z.string()) })),
   /** For a list of the tools to keep: those that it leaves out. */
   hides: z.optional(z.array(z.string())),
@@ -43,7 +43,7 @@ const FirstEntry = z.object({
     path: KeyPath,
     mapValue: z.optional(z.union([z.boolean(), z.record(z.string(), z.unknown())])),
   }),
-  footing: StoredFooting,
+  footing: StoredPriorStructure,
   rules: z.array(z.object({ rule: z.string(), was: z.optional(z.union([z.string(), z.boolean()])) })),
 });
 

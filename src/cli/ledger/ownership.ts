@@ -28,7 +28,8 @@ export async function readOwnership(servers: ConfiguredServer[], files: Files): 
     const { client, name, entry } = record;
     const namesakes = byName.get(`${client} ${name}`) ?? [];
     const server =
-      (entry && byPlace.get(JSON.stringify([client, entry.file, entry.path]))) ?? heirOf(record, namesakes, files);
+      (entry && byPlace.get(JSON.stringify([client, entry.file, entry.path]))) ??
+      successorEntryOf(record, namesakes, files);
     if (server) owned.set(server, [...(owned.get(server) ?? []), record]);
     else if (isInReach(record, files)) orphans.push(record);
   }
@@ -36,7 +37,11 @@ export async function readOwnership(servers: ConfiguredServer[], files: Files): 
 }
 
 /** The entry that now has the record's name, where the record's own entry has moved or was never noted. */
-function heirOf(record: LedgerRecord, namesakes: ConfiguredServer[], files: Files): ConfiguredServer | undefined {
+function successorEntryOf(
+  record: LedgerRecord,
+  namesakes: ConfiguredServer[],
+  files: Files,
+): ConfiguredServer | undefined {
   const { file = "", scope } = record.claims[0]?.setting ?? {};
   const inOtherProject = namesakes.find(({ table }) => table.project && files.isInside(table.project, file));
   if (!isInReach(record, files)) return record.entry ? undefined : inOtherProject;

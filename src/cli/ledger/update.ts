@@ -2,7 +2,7 @@ import type { Written } from "../../clients/edit/commit.ts";
 import { EditRefused } from "../../clients/edit/edit.ts";
 import type { FileChange } from "../../clients/edit/plan.ts";
 import type { Files } from "../../clients/files.ts";
-import { writeChanges } from "../agree-and-write.ts";
+import { writeChanges } from "../confirm-and-write.ts";
 import type { Problem } from "../report-error.ts";
 import { type Claim, type LedgerRecord, writeLedger } from "./ledger.ts";
 import { planTransition } from "./transition.ts";

@@ -5,7 +5,7 @@ import { briefReport, Report } from "../../model/report.ts";
 import { EXTRACTOR_VERSION, RULES_VERSION } from "../../model/versions.ts";
 import { foundResult } from "../../rules/verdict.ts";
 import { type Checked, type CheckOptions, unknownResult } from "../check/checked.ts";
-import { withDoubt } from "../check/doubts.ts";
+import { withDoubt } from "../check/launch-caveats.ts";
 import { problemOf } from "../report-error.ts";
 import type { Item } from "../stack/item.ts";
 import { scanCache } from "../state/scan-cache.ts";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Files } from "../../clients/files.ts";
-import { pathFrom } from "../../clients/starting-folders.ts";
+import { pathFrom } from "../../clients/working-folders.ts";
 import { LIMITS } from "../../extract/archive/limits.ts";
 import { decodeText } from "../../model/decode-text.ts";
 

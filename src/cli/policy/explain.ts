@@ -14,7 +14,7 @@ import type { CheckOptions } from "../check/checked.ts";
 import { checkItems } from "../stack/check-items.ts";
 import { findServerItems } from "../stack/find-items.ts";
 import { isActive, reportOf } from "../stack/item.ts";
-import type { Company } from "./company.ts";
+import type { ActivePolicies } from "./active-policies.ts";
 import { subjectOfQuery, subjectOfServer } from "./subjects.ts";
 
 /** What the policy says of one server or tool, and the lines that say it, the deciding one first. */
@@ -26,7 +26,7 @@ export interface Explanation {
 }
 
 export async function explain(
-  company: Company,
+  company: ActivePolicies,
   typed: { server: string; tool?: string },
   files: Files,
   checking: CheckOptions,

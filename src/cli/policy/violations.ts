@@ -10,13 +10,13 @@ import { hasToolList } from "../protection/plan-server.ts";
 import { type Concern, type Item, reportOf, shortPath } from "../stack/item.ts";
 import { groupBy } from "../stack/text/block.ts";
 import { listNames } from "../terminal/layout.ts";
-import type { Company } from "./company.ts";
+import type { ActivePolicies } from "./active-policies.ts";
 import { subjectOfServer, subjectOfSkill } from "./subjects.ts";
 
 const UNLISTED = "Its tools are not all known, and its client would let one run that the policy may hold back.";
 
 /** Adds a concern for each rule that an entry does not pass. No acceptance and no lock quiets one. */
-export async function addViolations(items: Item[], company: Company, files: Files): Promise<void> {
+export async function addViolations(items: Item[], company: ActivePolicies, files: Files): Promise<void> {
   for (const item of items.filter(({ server }) => !server?.disabled)) {
     const admission = company.admit(
       item.server ? subjectOfServer(item.server, reportOf(item)) : subjectOfSkill(item, files),

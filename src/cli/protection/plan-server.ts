@@ -19,7 +19,7 @@ import { claimsInPlace, toolsOfClaim } from "../ledger/claimed-tools.ts";
 import { type Claim, recordFor } from "../ledger/ledger.ts";
 import type { Ownership } from "../ledger/ownership.ts";
 import { claimsOf, refuse, type Update } from "../ledger/update.ts";
-import type { Company } from "../policy/company.ts";
+import type { ActivePolicies } from "../policy/active-policies.ts";
 import { subjectOfServer } from "../policy/subjects.ts";
 import type { Choices } from "../state/tool-choices.ts";
 import { type Agreement, agreementKey } from "./agreements.ts";
@@ -28,7 +28,7 @@ import { planTools, type ToolPlan } from "./plan-tools.ts";
 import { guardProgram, hookCommand, type Runtime } from "./runtime.ts";
 
 /** What the user wants for one server. */
-export interface Wish extends Pins {
+export interface ProtectionRequest extends Pins {
   preset: PresetName;
   choices: Choices;
   switchOff?: boolean;
@@ -42,7 +42,7 @@ export interface Planning {
   baseline: Baseline;
   ownership: Ownership;
   runtime: Runtime;
-  company?: Company;
+  company?: ActivePolicies;
 }
 
 /** What `protect` would do for one server. */
@@ -64,36 +64,36 @@ export interface ServerPlan extends Update {
 const NO_SWITCH =
   "This client has no switch that can be reached, so all its tools are denied. It still starts: remove its entry.";
 
-export async function planServer(wish: Wish, planning: Planning): Promise<ServerPlan> {
-  const plan: ServerPlan = { server: wish.server, report: wish.report, before: [], after: [], notes: [] };
-  return fillPlan(plan, wish, planning).catch((error) => refuse(plan, error));
+export async function planServer(request: ProtectionRequest, planning: Planning): Promise<ServerPlan> {
+  const plan: ServerPlan = { server: request.server, report: request.report, before: [], after: [], notes: [] };
+  return fillPlan(plan, request, planning).catch((error) => refuse(plan, error));
 }
 
-async function fillPlan(plan: ServerPlan, wish: Wish, planning: Planning): Promise<ServerPlan> {
+async function fillPlan(plan: ServerPlan, request: ProtectionRequest, planning: Planning): Promise<ServerPlan> {
   const { baseline, ownership } = planning;
-  const { server, report, preset } = wish;
+  const { server, report, preset } = request;
   const original = baseline.original(server);
   const rules = await rulesOf(original, baseline.files);
-  const pin = await pinClaims(wish, planning);
-  const subject = subjectAfter(wish, pin.claims.length + pin.unowned.length > 0, original);
+  const pin = await pinClaims(request, planning);
+  const subject = subjectAfter(request, pin.claims.length + pin.unowned.length > 0, original);
   const company = planning.company?.admit(subject);
-  const switchOff = wish.switchOff || !!company?.violations.length;
+  const switchOff = request.switchOff || !!company?.violations.length;
   const off = switchOff ? offSettings(original, baseline.files) : [];
-  const tools = toolsOf(wish);
-  const fromRules = await deniedByRulesApply(wish, tools, planning);
-  const choices = new Map([...fromRules.denied, ...wish.choices]);
+  const tools = toolsOf(request);
+  const fromRules = await deniedByRulesApply(request, tools, planning);
+  const choices = new Map([...fromRules.denied, ...request.choices]);
   const isShut = switchOff && off.length === 0;
   if (isShut) for (const { name } of tools) choices.set(name, "deny");
-  const { hook, guard, canGuard } = await backstopSettings(original, preset, planning);
+  const { hook, guard, canGuard } = await fallbackEnforcementSettings(original, preset, planning);
   const means = { rules, hook: hook.length > 0 ? enforcementOf(server.client).hook : undefined, canGuard };
   const toolPlan = planTools(tools, hasToolList(report), { preset, choices, company }, means);
-  const readers = await readerHooks(wish, planning);
+  const readers = await readerHooks(request, planning);
   const claims = [
     ...pin.claims,
     ...(await listClaims(toolPlan, rules, baseline)),
-    ...(await baseline.claim("hook", toolPlan.backstop === "hook" ? hook : [])),
+    ...(await baseline.claim("hook", toolPlan.fallback === "hook" ? hook : [])),
     ...(await baseline.claim("hook", [...readers.values()].flat())),
-    ...(await baseline.claim("guard", toolPlan.backstop === "guard" ? guard : [])),
+    ...(await baseline.claim("guard", toolPlan.fallback === "guard" ? guard : [])),
     ...(await baseline.claim("off", off)),
   ];
   return {
@@ -102,7 +102,7 @@ async function fillPlan(plan: ServerPlan, wish: Wish, planning: Planning): Promi
     after: [...fromRules.records, recordFor("protect", server, claims)],
     unowned: pin.unowned,
     agreement: {
-      ...agreementFor({ ...wish, choices, readers: [...readers.keys()] }, tools, toolPlan, planning),
+      ...agreementFor({ ...request, choices, readers: [...readers.keys()] }, tools, toolPlan, planning),
       subject,
     },
     violations: company?.violations,
@@ -117,17 +117,17 @@ async function fillPlan(plan: ServerPlan, wish: Wish, planning: Planning): Promi
 }
 
 /** The server as it will be once its pin is written. */
-function subjectAfter({ server, report }: Wish, getsPin: boolean, original: ConfiguredServer): Subject {
+function subjectAfter({ server, report }: ProtectionRequest, getsPin: boolean, original: ConfiguredServer): Subject {
   return { ...subjectOfServer(server, report), isPinned: getsPin || subjectOfServer(original, report).isPinned };
 }
 
 function agreementFor(
-  wish: Wish,
+  request: ProtectionRequest,
   tools: JudgedTool[],
-  { decisions, backstop }: ToolPlan,
+  { decisions, fallback }: ToolPlan,
   { runtime, files }: Planning,
 ): Agreement {
-  const { server, report, preset, choices } = wish;
+  const { server, report, preset, choices } = request;
   const { client, name, file, scope, table, target } = server;
   return {
     ...{ key: agreementKey(server), client: client.id, name, file, plugin: table.plugin?.name },
@@ -138,9 +138,9 @@ function agreementFor(
         : undefined),
     ...{ id: target.id, version: report?.version ?? null, preset },
     digest: hasToolList(report) ? report?.digest : undefined,
-    readers: wish.readers?.length ? wish.readers : undefined,
-    isAlone: wish.isAlone || undefined,
-    hook: backstop === "hook" ? runtime : undefined,
+    readers: request.readers?.length ? request.readers : undefined,
+    isAlone: request.isAlone || undefined,
+    hook: fallback === "hook" ? runtime : undefined,
     tools: tools.map((tool) => ({
       ...{ ...factsOf(tool), name: tool.name, wordingDigest: tool.wordingDigest },
       decision: decisions.get(tool.name) ?? "deny",
@@ -153,7 +153,7 @@ export function hasToolList(report: Report | undefined): boolean {
   return !!report && (report.toolCount > 0 || report.surface.coverage === "complete");
 }
 
-function toolsOf({ report, choices }: Wish): JudgedTool[] {
+function toolsOf({ report, choices }: ProtectionRequest): JudgedTool[] {
   const known = report ? everyTool(report) : [];
   const names = new Set(known.map(({ name }) => name));
   return [...known, ...[...choices.keys()].filter((name) => !names.has(name)).map((name) => unlisted(name, false))];
@@ -161,7 +161,7 @@ function toolsOf({ report, choices }: Wish): JudgedTool[] {
 
 /** What `rules apply` denied stays denied, unless the user now chooses otherwise. */
 async function deniedByRulesApply(
-  { server, choices }: Wish,
+  { server, choices }: ProtectionRequest,
   tools: JudgedTool[],
   { ownership, files }: Planning,
 ): Promise<{ denied: [string, Decision][]; records: Update["after"] }> {
@@ -178,7 +178,7 @@ async function deniedByRulesApply(
   return { denied: held.flatMap(toolsIn).map((tool) => [tool, "deny"]), records };
 }
 
-async function backstopSettings(
+async function fallbackEnforcementSettings(
   server: ConfiguredServer,
   preset: PresetName,
   { baseline, runtime }: Planning,
@@ -202,7 +202,7 @@ async function backstopSettings(
 }
 
 async function readerHooks(
-  { server, readers = [] }: Wish,
+  { server, readers = [] }: ProtectionRequest,
   { baseline, runtime }: Planning,
 ): Promise<Map<string, Setting[]>> {
   const hooks = new Map<string, Setting[]>();

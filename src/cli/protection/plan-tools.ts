@@ -4,7 +4,7 @@ import { decide, type Policy } from "../../policy/decide.ts";
 import { type Decision, isAtLeast, PRESETS } from "../../policy/presets.ts";
 
 /** What a client offers for one server. */
-export interface Means {
+export interface ClientCapabilities {
   rules: ServerRules;
   /** Undefined where no hook of ours would run. */
   hook?: Pick<HookSupport, "canAsk">;
@@ -19,13 +19,13 @@ export interface ToolPlan {
   /** The tools to keep, where a list of those is written. */
   expose?: string[];
   /** What covers all that the lists do not. */
-  backstop?: "hook" | "guard";
+  fallback?: "hook" | "guard";
   /** Some tool would have been asked about, if the client could ask. */
   lacksQuestion: boolean;
 }
 
 /** Gives each tool to the client's own lists first, and what they cannot hold to its hook, else to `guard`. */
-export function planTools(tools: JudgedTool[], isListed: boolean, policy: Policy, means: Means): ToolPlan {
+export function planTools(tools: JudgedTool[], isListed: boolean, policy: Policy, means: ClientCapabilities): ToolPlan {
   const { rules, hook } = means;
   const listsHold = (name: string, decision: Decision): boolean => {
     if (decision === "allow" || isAtLeast(rules.effect(name), decision)) return true;
@@ -45,7 +45,7 @@ export function planTools(tools: JudgedTool[], isListed: boolean, policy: Policy
     deny: given("deny").filter((name) => rules.effect(name) !== "deny" || rules.holdsOnlyHere?.(name)),
     ask: given("ask").filter((name) => rules.effect(name) === "allow" && listsHold(name, "ask")),
     expose,
-    backstop: isCovered && isListed ? undefined : backstopFor(isListed, policy, means),
+    fallback: isCovered && isListed ? undefined : fallbackEnforcementFor(isListed, policy, means),
     lacksQuestion: tools.some((tool) => decideFor(tool, true) !== decisions.get(tool.name)),
   };
 }
@@ -54,7 +54,11 @@ export function planTools(tools: JudgedTool[], isListed: boolean, policy: Policy
  * With no list of tools every call is of a new one. A hook that asks is bearable then, but one that refuses makes the
  * server useless, so `guard` comes first: it judges the tools when they show themselves.
  */
-function backstopFor(isListed: boolean, { preset }: Policy, { hook, canGuard }: Means): ToolPlan["backstop"] {
+function fallbackEnforcementFor(
+  isListed: boolean,
+  { preset }: Policy,
+  { hook, canGuard }: ClientCapabilities,
+): ToolPlan["fallback"] {
   const asks = PRESETS[preset].new === "ask";
   if (hook && (isListed || (asks && hook.canAsk))) return "hook";
   if (canGuard) return "guard";

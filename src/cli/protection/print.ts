@@ -11,9 +11,9 @@ import { groupBy, headingLines, indented } from "../stack/text/block.ts";
 import { diffLines, foldedDiffLines } from "../terminal/diff.ts";
 import { layOut, listNames, type Paragraph, shellWord, showName, terminalWidth } from "../terminal/layout.ts";
 import { bold, dim, red, yellow } from "../terminal/style.ts";
-import type { Work } from "./carry-out.ts";
+import type { Work } from "./apply-changes.ts";
 import { hasToolList } from "./plan-server.ts";
-import type { Outcome } from "./review.ts";
+import type { Outcome } from "./preview-outcome.ts";
 
 const NEW_TOOLS = { ask: "asks about new tools", deny: "denies new tools", open: "" };
 const LABEL_ROOM = 24;
@@ -68,11 +68,13 @@ export function openLines(outcomes: Outcome[], unchecked: number): string[] {
 
 /** Fields are named one by one, since a configured server also carries its entry, secrets and all. */
 export function outcomeJson(outcome: Outcome): JsonObject {
-  const { plan, standing, isOff, news, open } = outcome;
+  const { plan, protectionStatus, isOff, news, open } = outcome;
   const { client, name, file, target } = plan.server;
   return {
     ...{ client: client.id, name, file, id: target.id, version: plan.report?.version ?? null },
-    protection: standing ? { by: standing.by, preset: standing.preset, newTools: standing.newTools } : null,
+    protection: protectionStatus
+      ? { by: protectionStatus.by, preset: protectionStatus.preset, newTools: protectionStatus.newTools }
+      : null,
     ...{ deny: toolsGiven(outcome, "deny"), ask: toolsGiven(outcome, "ask"), newTools: news },
     ...{ pinned: pinOf(outcome) ?? null, switchedOff: isOff, tokens: tokensOf(outcome) },
     ...{ open, violations: plan.violations, notes: plan.notes, error: plan.error },
@@ -81,7 +83,7 @@ export function outcomeJson(outcome: Outcome): JsonObject {
 
 function asideOf(group: [Outcome, ...Outcome[]]): string {
   const clients = group.map(
-    ({ plan, standing }) => plan.server.client.name + (standing?.by ? ` (${standing.by})` : ""),
+    ({ plan, protectionStatus }) => plan.server.client.name + (protectionStatus?.by ? ` (${protectionStatus.by})` : ""),
   );
   const readers = group
     .flatMap(({ plan }) => plan.agreement?.readers ?? [])
@@ -90,20 +92,20 @@ function asideOf(group: [Outcome, ...Outcome[]]): string {
 }
 
 function bodyOf(outcome: Outcome, room: number): (Paragraph | string)[] {
-  const { plan, standing, news, isOff } = outcome;
+  const { plan, protectionStatus, news, isOff } = outcome;
   const named = (label: string, tools: string[]): string[] =>
     tools.length > 0 ? [`${label} ${tools.length}: ${listNames(tools, room)}`] : [];
   const { all = 0, saved = 0 } = tokensOf(outcome) ?? {};
   const facts = [
     isOff && "switched off",
     pinOf(outcome) && `pinned to ${showName(pinOf(outcome) ?? "")}`,
-    standing?.by === "guard" && !hasToolList(plan.report) && "guard will judge its tools when it first starts",
-    standing && NEW_TOOLS[standing.newTools],
+    protectionStatus?.by === "guard" && !hasToolList(plan.report) && "guard will judge its tools when it first starts",
+    protectionStatus && NEW_TOOLS[protectionStatus.newTools],
     saved > 0 && `saves ${tokenText(saved)} of ${tokenText(all)} context tokens`,
   ].filter(Boolean);
   return [
     ...named("New or changed", news).map((text) => ({ text, paint: yellow })),
-    ...(standing?.by
+    ...(protectionStatus?.by
       ? [...named("Deny", toolsGiven(outcome, "deny")), ...named("Ask", toolsGiven(outcome, "ask"))]
       : []),
     ...(facts.length > 0 ? [{ text: facts.join("; "), paint: dim }] : []),
@@ -112,8 +114,8 @@ function bodyOf(outcome: Outcome, room: number): (Paragraph | string)[] {
   ];
 }
 
-function toolsGiven({ plan, standing }: Outcome, decision: Decision): string[] {
-  return standing
+function toolsGiven({ plan, protectionStatus }: Outcome, decision: Decision): string[] {
+  return protectionStatus
     ? (plan.agreement?.tools.flatMap((tool) => (tool.decision === decision ? [tool.name] : [])) ?? [])
     : [];
 }
@@ -128,8 +130,10 @@ function pinOf({ plan }: Outcome): string | undefined {
 
 /** A tool that only a hook refuses is still described to the model. */
 function tokensOf(outcome: Outcome): { all: number; saved: number } | undefined {
-  const { plan, standing } = outcome;
-  const denied = new Set(standing?.by === "rules" || standing?.by === "guard" ? toolsGiven(outcome, "deny") : []);
+  const { plan, protectionStatus } = outcome;
+  const denied = new Set(
+    protectionStatus?.by === "rules" || protectionStatus?.by === "guard" ? toolsGiven(outcome, "deny") : [],
+  );
   const sum = (fits: (name: string) => boolean): number =>
     (plan.report?.tools ?? []).reduce((total, { name, tokens = 0 }) => total + (fits(name) ? tokens : 0), 0);
   return plan.report?.contextTokens && { all: sum(() => true), saved: sum((name) => denied.has(name)) };

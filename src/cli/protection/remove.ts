@@ -7,10 +7,10 @@ import { planUpdates, type Update } from "../ledger/update.ts";
 import { findServerItems, serversOf } from "../stack/find-items.ts";
 import { listNames } from "../terminal/layout.ts";
 import { type Agreement, agreementKey, readAgreements } from "./agreements.ts";
-import type { Offer } from "./finish.ts";
+import type { ChangeProposal } from "./confirm-and-apply.ts";
 
 /** Takes out all that `protect` wrote for the user's servers and this project's. Nothing is looked up. */
-export async function offerRemoval(clientId: string | undefined, files: Files): Promise<Offer> {
+export async function offerRemoval(clientId: string | undefined, files: Files): Promise<ChangeProposal> {
   const all = serversOf(await findServerItems(files));
   const ownership = await readOwnership(all, files);
   const isChosen = (client: string): boolean => (clientId ?? client) === client;

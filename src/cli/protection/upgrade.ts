@@ -65,10 +65,10 @@ export async function planUpgrades(upgrades: Upgrade[], planning: Planning): Pro
       plans.push(refused(server, "policy", `Its newest release is against policy. ${violationText(violation)}`));
       continue;
     }
-    const wish = { server, report: newer.report, choices: choicesFor(server), pin: true };
+    const request = { server, report: newer.report, choices: choicesFor(server), pin: true };
     const { preset, readers, isAlone } = agreements.get(agreementKey(server)) ?? {};
     const plan = preset
-      ? await planServer({ ...wish, preset, readers, isAlone }, planning)
+      ? await planServer({ ...request, preset, readers, isAlone }, planning)
       : await planUnprotected(server, newer, planning);
     // Rules for a release that will not run could let through what the running one does under the same name.
     plans.push(plan.pinObstacle ? refused(server, "unpinnable", `Its pin cannot be moved. ${plan.pinObstacle}`) : plan);

@@ -13,7 +13,7 @@ import { reportRows } from "./report-rows.ts";
 import { rulesLines } from "./rules-text.ts";
 import type { ResultWithRules } from "./with-rules.ts";
 
-export interface Shown {
+export interface PrintOptions {
   json?: boolean;
   allTools?: boolean;
   /** The options that a printed command must repeat, to ask the same registry or snapshot. */
@@ -27,7 +27,7 @@ export interface Shown {
 
 const MOST_CANDIDATES = 30;
 
-export function printResult(result: Result, shown: Shown): void {
+export function printResult(result: Result, shown: PrintOptions): void {
   const { json, sinceLastSeen, error, violations } = shown;
   const notice = snapshotNotice(result);
   if (json) printJson({ ...result, sinceLastSeen, error, violations });
@@ -41,12 +41,12 @@ export function printResult(result: Result, shown: Shown): void {
     ]);
 }
 
-function resultLines(result: Result, shown: Shown): string[] {
+function resultLines(result: Result, shown: PrintOptions): string[] {
   if (result.status === "found") return foundLines(result, shown);
   return result.status === "unknown" ? unknownLines(result) : ambiguousLines(result);
 }
 
-function foundLines(result: FoundResult, shown: Shown): string[] {
+function foundLines(result: FoundResult, shown: PrintOptions): string[] {
   const { report, note } = result;
   const title = [
     plainText(report.id),
@@ -76,7 +76,7 @@ function toolLines({ tools }: Report): string[] {
   return rows.length > 0 ? ["", ...layOutRows(rows)] : [];
 }
 
-function rulesPart(result: FoundResult | ResultWithRules, { source = [] }: Shown): string[] {
+function rulesPart(result: FoundResult | ResultWithRules, { source = [] }: PrintOptions): string[] {
   if ("rulesKey" in result) return ["", ...rulesLines(result, source)];
   const hint = layOut({ text: "For deny rules, add --rules.", paint: dim });
   return result.report.flaggedToolNames.length > 0 ? ["", ...hint] : [];

@@ -3,7 +3,7 @@ import type { ServerRules } from "../../clients/enforcement/enforcement.ts";
 import { rulesOf } from "../../clients/enforcement/list.ts";
 import type { Files } from "../../clients/files.ts";
 import { counted } from "../../model/text.ts";
-import { spellRule } from "../../rules/deny/spell-rule.ts";
+import { formatDenyRule } from "../../rules/deny/format-rule.ts";
 import { placeKey, serversIn } from "../ledger/baseline.ts";
 import { claimsInPlace, rulesOfClaim } from "../ledger/claimed-tools.ts";
 import { claimsOf } from "../ledger/update.ts";
@@ -53,7 +53,7 @@ function confirm(proposal: Proposal, rules: ServerRules, mayBeNarrower: boolean)
     return;
   }
   proposal.deny = deny.filter((tool) => rules.effect(tool) === "deny");
-  const unnameable = open.filter((tool) => rules.usual && spellRule(rules.usual, tool) === undefined);
+  const unnameable = open.filter((tool) => rules.usual && formatDenyRule(rules.usual, tool) === undefined);
   proposal.error =
     unnameable.length > 0
       ? {

@@ -9,19 +9,19 @@ import type { Session } from "./session.ts";
 
 export async function runAudit(session: Session): Promise<number> {
   const audits = await audit(session.forge);
-  const troubled = audits.filter(({ trouble }) => trouble.length > 0).length;
+  const withIssues = audits.filter(({ trouble }) => trouble.length > 0).length;
   const failed = audits.filter(({ failure }) => failure).length;
   const updates = audits.filter(({ update }) => update).length;
   const error =
     failed > 0 ? { code: "incomplete", message: `${failed} could not be checked at the source.` } : undefined;
-  const summary = { installed: audits.length, troubled, updates, failed };
-  const totals = `${audits.length} audited: ${troubled} with trouble, ${counted(updates, "update")}.`;
+  const summary = { installed: audits.length, withIssues, updates, failed };
+  const totals = `${audits.length} audited: ${withIssues} with trouble, ${counted(updates, "update")}.`;
   session.answer({ audits, summary, error }, () =>
     audits.length > 0
       ? [...audits.flatMap((each) => auditLines(each, session)), "", [totals, error?.message].filter(Boolean).join(" ")]
       : ["Nothing has been installed through Skillforge."],
   );
-  if (troubled > 0) return EXIT.threshold;
+  if (withIssues > 0) return EXIT.threshold;
   return error ? EXIT.didNotRun : EXIT.ran;
 }
 

@@ -1,7 +1,7 @@
 import { DIMENSIONS, type Dimension, type ScoreEvidence } from "../../model/fitness.ts";
 import { counted, plainText, quote } from "../../model/text.ts";
 import { showScore, WEIGHTS } from "../../rules/fitness/fitness.ts";
-import { addressOf } from "../../skillforge/evaluate/start.ts";
+import { addressOf } from "../../skillforge/evaluate/start-method.ts";
 import { needLabel } from "../../skillforge/setup/describe-needs.ts";
 import type { Candidate } from "../../skillforge/store/records.ts";
 import { layOut, layOutRows, listNames, type Paragraph, type Row, terminalWidth } from "../terminal/layout.ts";
@@ -12,7 +12,7 @@ const BAR_CELLS = 10;
 
 /** The whole evaluation: what it is, what speaks against it, and every score with its evidence. */
 export function evaluationLines(candidate: Candidate): string[] {
-  const rows = [fitnessRow(candidate), ...standingRows(candidate)];
+  const rows = [fitnessRow(candidate), ...statusRows(candidate)];
   const scores = DIMENSIONS.map((dimension) => scoreRow(candidate, dimension));
   // Laid out together, so that both parts share one margin.
   const lines = layOutRows([...rows, { label: "", paragraphs: [{ text: "", whole: true }] }, ...scores]);
@@ -47,11 +47,11 @@ function confidenceOf({ confidence = 1 }: Candidate): string {
   return confidence < 1 ? `confidence ${Math.floor(confidence * 100)}%` : "";
 }
 
-export function standingRows(candidate: Candidate): Row[] {
+export function statusRows(candidate: Candidate): Row[] {
   const { concerns, security_status, identity, grade, tool_count, flagged_tools, digest } = candidate;
   const flagged = flagged_tools.length > 0 ? `; flagged: ${listNames(flagged_tools, 200)}` : "";
   return [
-    { label: "Status", paragraphs: [standingOf(candidate)] },
+    { label: "Status", paragraphs: [statusLabelOf(candidate)] },
     { label: "Concerns", paragraphs: concerns.map((text) => ({ text: `- ${plainText(text, 600)}`, hang: 2 })) },
     { label: "Identity", paragraphs: [identity] },
     { label: "Tools", paragraphs: tool_count > 0 ? [`${tool_count}, grade ${grade ?? "unknown"}${flagged}`] : [] },
@@ -64,7 +64,7 @@ export function standingRows(candidate: Candidate): Row[] {
 }
 
 /** The value `safe` is for programs, since no check can promise that. */
-function standingOf({ security_status, concerns }: Candidate): Required<Pick<Paragraph, "text" | "paint">> {
+function statusLabelOf({ security_status, concerns }: Candidate): Required<Pick<Paragraph, "text" | "paint">> {
   if (security_status === "blocked") return { text: "blocked", paint: red };
   if (security_status === "safe") return { text: "no concerns found", paint: green };
   return { text: `caution: ${counted(concerns.length, "concern")}`, paint: yellow };
@@ -84,14 +84,14 @@ export function candidateTable<Item extends Candidate>(
   noteOf: (item: Item) => string | undefined,
 ): string[] {
   const nameWidth = Math.max(...items.map(({ name }) => name.length));
-  const standingWidth = Math.max(...items.map((item) => standingOf(item).text.length));
+  const ratingWidth = Math.max(...items.map((item) => statusLabelOf(item).text.length));
   return items.flatMap((item) => {
-    const { text, paint } = standingOf(item);
+    const { text, paint } = statusLabelOf(item);
     const cells = [
       showScore(item.fitness_score),
       bold(item.name.padEnd(nameWidth)),
       item.kind.padEnd(6),
-      paint(text.padEnd(standingWidth)),
+      paint(text.padEnd(ratingWidth)),
     ];
     const note = noteOf(item);
     const under = note ? layOut({ text: plainText(note, 300), paint: dim }, terminalWidth() - 8) : [];

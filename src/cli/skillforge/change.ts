@@ -8,9 +8,9 @@ import { dim } from "../terminal/style.ts";
 import { headingLines, needsRow, sourceOf } from "./candidate-text.ts";
 import { concludeApproval, proposalLines } from "./decide.ts";
 import { networkOf } from "./flags.ts";
-import { givenOf, restrictionsOf } from "./given.ts";
 import { planLines } from "./plan-text.ts";
 import { type Session, showProposal } from "./session.ts";
+import { restrictionsOf, setupInputOf } from "./setup-input.ts";
 import { trialMilliseconds } from "./trial.ts";
 
 export async function runConfigure(session: Session, name: string): Promise<number> {
@@ -44,7 +44,13 @@ export async function runUpgrade(session: Session, name: string): Promise<number
 
 function changeOf(session: Session, name: string): Change {
   const { client } = session.values;
-  return { name, client, given: givenOf(session), restrictions: restrictionsOf(session), network: networkOf(session) };
+  return {
+    name,
+    client,
+    given: setupInputOf(session),
+    restrictions: restrictionsOf(session),
+    network: networkOf(session),
+  };
 }
 
 function comparisonRow(comparison: ReportComparison | undefined): Row[] {

@@ -18,12 +18,12 @@ import { EXIT, UsageError } from "../command.ts";
 import { confirm } from "../terminal/confirm.ts";
 import { layOut, layOutRows, type Row } from "../terminal/layout.ts";
 import { bold, dim, red } from "../terminal/style.ts";
-import { evaluationLines, fitnessRow, headingLines, nextStep, standingRows } from "./candidate-text.ts";
+import { evaluationLines, fitnessRow, headingLines, nextStep, statusRows } from "./candidate-text.ts";
 import { clientOf, destinationOf } from "./flags.ts";
-import { askForUnmet } from "./given.ts";
 import { installationJson, pendingJson } from "./json.ts";
 import { installedLines, manifestLines, planJson, planLines } from "./plan-text.ts";
 import { type Session, showProposal } from "./session.ts";
+import { askForUnmet } from "./setup-input.ts";
 import { offerTrial, trialLines, trialMilliseconds } from "./trial.ts";
 
 export async function runReview(session: Session, name: string): Promise<number> {
@@ -125,6 +125,6 @@ function reviewLines({ candidate, manifest, outcomes }: Review, session: Session
 
 export function proposalLines(plan: Plan, more: Row[] = []): string[] {
   const { candidate } = plan.order;
-  const standing = layOutRows([fitnessRow(candidate), ...standingRows(candidate), ...more]);
-  return [...headingLines(candidate), "", ...standing, "", ...planLines(plan), ""];
+  const statusLines = layOutRows([fitnessRow(candidate), ...statusRows(candidate), ...more]);
+  return [...headingLines(candidate), "", ...statusLines, "", ...planLines(plan), ""];
 }

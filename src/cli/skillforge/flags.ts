@@ -5,8 +5,8 @@ import type { Destination } from "../../skillforge/approval.ts";
 import { Criteria } from "../../skillforge/settings-schema.ts";
 import { NAME, NETWORKS, type Network } from "../../skillforge/store/records.ts";
 import { UsageError } from "../command.ts";
-import { givenOf, restrictionsOf } from "./given.ts";
 import type { Session } from "./session.ts";
+import { restrictionsOf, setupInputOf } from "./setup-input.ts";
 
 const CRITERIA_FLAGS: Record<string, string> = {
   keywords: "--keywords takes words, such as postgres,sql.",
@@ -56,7 +56,7 @@ export function destinationOf(session: Session, client: Client): Destination {
     scope,
     name,
     network: networkOf(session),
-    given: givenOf(session),
+    given: setupInputOf(session),
     restrictions: restrictionsOf(session),
   };
 }

@@ -14,16 +14,16 @@ import { Baseline } from "../ledger/baseline.ts";
 import { type LedgerRecord, readLedger } from "../ledger/ledger.ts";
 import { readOwnership } from "../ledger/ownership.ts";
 import { planUpdates, type Update } from "../ledger/update.ts";
-import { readCompany } from "../policy/company.ts";
+import { readActivePolicies } from "../policy/active-policies.ts";
 import { subjectOfServer } from "../policy/subjects.ts";
 import { agreementKey, readAgreements } from "../protection/agreements.ts";
-import { carryOut, type Work } from "../protection/carry-out.ts";
+import { applyChanges, type Work } from "../protection/apply-changes.ts";
 import { planServer } from "../protection/plan-server.ts";
-import { review } from "../protection/review.ts";
+import { review } from "../protection/preview-outcome.ts";
 import { currentRuntime } from "../protection/runtime.ts";
-import { standingOf } from "../protection/standing.ts";
+import { protectionStatusOf } from "../protection/status.ts";
 import { type Choices, readChoices } from "../state/tool-choices.ts";
-import { admitSkill, refuseViolations } from "./company.ts";
+import { admitSkill, refuseViolations } from "./policy-check.ts";
 import { typedChoices } from "./tool-choices.ts";
 
 export const protector: Protector = { admitSkill, protect, unwrap, withdraw, lapsed };
@@ -38,7 +38,7 @@ async function protect(
   const servers = await findServers(files, { clients: [place.client] });
   const server = servers.find((each) => isAt(each, place));
   if (!server) throw new Refusal("cannot-install", `${place.client.name} would not load an entry in ${place.file}.`);
-  const company = await readCompany([], { cwd: files.machine.cwd });
+  const company = await readActivePolicies([], { cwd: files.machine.cwd });
   const admission = company?.admit(subjectOfServer(server, report));
   refuseViolations(admission);
   const ownership = await readOwnership(servers, files);
@@ -65,26 +65,26 @@ async function protect(
   const preset = PRESET_NAMES.findLast((name) => presets.includes(name)) ?? DEFAULT_PRESET;
   const readers = isSharedConfig(server) ? otherReadersHere(files) : [];
   const isAlone = !earlier || earlier.isAlone;
-  const wish = { server, report, preset, choices: new Map([...carried, ...chosen]), pin: false, readers, isAlone };
+  const request = { server, report, preset, choices: new Map([...carried, ...chosen]), pin: false, readers, isAlone };
   const plan = {
-    ...(await planServer(wish, { files, ownership, baseline, company, runtime: currentRuntime() })),
+    ...(await planServer(request, { files, ownership, baseline, company, runtime: currentRuntime() })),
     choices: chosen,
   };
   const { work, outcomes } = await review([plan], ownership.all, files);
-  const { standing, open = [] } = outcomes[0] ?? {};
-  if (!standing) throw refusalOf(plan);
-  const given = (decision: Decision): string[] => known.filter((tool) => standing.effect(tool) === decision);
+  const { protectionStatus, open = [] } = outcomes[0] ?? {};
+  if (!protectionStatus) throw refusalOf(plan);
+  const given = (decision: Decision): string[] => known.filter((tool) => protectionStatus.effect(tool) === decision);
   const overruled = given("deny").filter((tool) => (chosen.get(tool) ?? "deny") !== "deny");
   return {
     ...{
       ...planned(work),
-      by: standing.by,
-      newTools: standing.newTools,
+      by: protectionStatus.by,
+      newTools: protectionStatus.newTools,
       preset,
       deny: given("deny"),
       ask: given("ask"),
     },
-    unenforced: standing.lapsed,
+    unenforced: protectionStatus.lapsed,
     open: [
       ...open,
       ...(overruled.length > 0
@@ -113,10 +113,10 @@ async function withdraw(place: EntryPlace, files: Files): Promise<Planned> {
 
 async function lapsed(server: ConfiguredServer, flagged: string[], files: Files): Promise<string[]> {
   const agreement = readAgreements().get(agreementKey(server));
-  const standing = await standingOf(server, agreement, files);
-  if (agreement) return standing.lapsed;
+  const protectionStatus = await protectionStatusOf(server, agreement, files);
+  if (agreement) return protectionStatus.lapsed;
   const choices = readChoices()(server);
-  return flagged.filter((tool) => standing.effect(tool) === "allow" && choices.get(tool) !== "allow");
+  return flagged.filter((tool) => protectionStatus.effect(tool) === "allow" && choices.get(tool) !== "allow");
 }
 
 async function undoing(records: LedgerRecord[], files: Files): Promise<Pick<Work, "updates" | "changes">> {
@@ -131,7 +131,7 @@ function denying(tools: string[] = []): [string, Decision][] {
 }
 
 function planned(work: Work): Planned {
-  return { changes: work.changes, commit: (changes) => carryOut({ ...work, changes }) };
+  return { changes: work.changes, commit: (changes) => applyChanges({ ...work, changes }) };
 }
 
 function refusalOf({ error }: Update): EditRefused {

@@ -41,11 +41,11 @@ export async function saveReview(item: Item, chosen: Concern[], reason: string):
   await reviews.update((data) => {
     const earlier = data.reviews.find((review) => isOf(review, item));
     const isWhole = earlier && isOfSameRecord(earlier, item) && hasSameEntry(earlier, item);
-    const standing = isWhole
+    const kept = isWhole
       ? earlier.accepted
       : item.concerns.flatMap((concern) => (earlier && acceptanceIn(earlier, item, concern)) ?? []);
     const accepted = [
-      ...standing.filter(({ rule }) => !chosen.some((concern) => concern.rule === rule)),
+      ...kept.filter(({ rule }) => !chosen.some((concern) => concern.rule === rule)),
       ...chosen.map((concern) => acceptanceOf(concern, reason)),
     ];
     const review = {

@@ -4,9 +4,9 @@ import { NEWLY_ACCEPTED } from "../../rules/config/stack-rules.ts";
 import { listNames } from "../terminal/layout.ts";
 import { type Acceptance, covers, needsReason } from "./acceptance.ts";
 import { driftOf } from "./drift.ts";
-import { wasFound } from "./first-revision.ts";
 import { type Concern, type Item, openConcerns, type Stack } from "./item.ts";
 import { isLockable, LOCK_NAME, type Lock, type Locked, lockedOf, lockPath, readLock, writeLock } from "./lock-file.ts";
+import { wasFound } from "./lock-format-1.ts";
 import { dependsOnEntry, hasSameContent, hasSameEntry, hasSameId } from "./subject.ts";
 
 export interface LockOptions {

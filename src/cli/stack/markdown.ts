@@ -3,7 +3,7 @@ import { listNames } from "../terminal/layout.ts";
 import { type Concern, type Item, type Stack, shortPath } from "./item.ts";
 import { nextStep } from "./next-step.ts";
 import { noticesOf } from "./notices.ts";
-import { concernText, labelOf, SECTIONS, shownConcerns, standingOf } from "./sections.ts";
+import { concernText, labelOf, ratingTextOf, SECTIONS, shownConcerns } from "./sections.ts";
 import { summaryLine } from "./summary.ts";
 import { artefactOf } from "./text/block.ts";
 
@@ -51,9 +51,9 @@ function failures(stack: Stack): string[] {
 function table({ items }: Stack): string[] {
   const rows = items.map((item) => {
     const { server, plan, kept = [] } = item;
-    const standing = [...standingOf(item), server?.overriddenBy && "overridden"].filter(Boolean).join(", ");
+    const rating = [...ratingTextOf(item), server?.overriddenBy && "overridden"].filter(Boolean).join(", ");
     const denied = plan ? `${plan.denied.length} of ${plan.denied.length + plan.missing.length + kept.length}` : "";
-    const cells = [code(item.name), server?.client.name ?? "skill", artefactCell(item), standing, denied];
+    const cells = [code(item.name), server?.client.name ?? "skill", artefactCell(item), rating, denied];
     return `| ${cells.map((cell) => cell.replaceAll("|", "¦")).join(" | ")} |`;
   });
   return rows.length > 0

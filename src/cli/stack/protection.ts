@@ -9,13 +9,13 @@ import {
   unagreedTools,
   writeAgreements,
 } from "../protection/agreements.ts";
-import { type Standing, standingOf } from "../protection/standing.ts";
+import { type ProtectionStatus, protectionStatusOf } from "../protection/status.ts";
 import { listNames } from "../terminal/layout.ts";
 import { checkItems, type StackCheckOptions } from "./check-items.ts";
 import { type Concern, type Item, isActive, reportOf } from "./item.ts";
 
 /** How a server is protected, and what has happened since the user agreed to its tools. */
-export interface Protection extends Pick<Standing, "by" | "preset" | "newTools" | "lapsed" | "effect"> {
+export interface Protection extends Pick<ProtectionStatus, "by" | "preset" | "newTools" | "lapsed" | "effect"> {
   /** Flagged tools that the user agreed to be asked about, or that only a hook or guard denies. */
   held: string[];
   /** Whether anything enforced the agreement when it was made. */
@@ -43,7 +43,7 @@ export async function addProtection(
     const own = stored.size > 0 ? stored.get(agreementKey(server)) : undefined;
     const agreement = own?.id === server.target.id ? own : undefined;
     if (agreement) agreed.set(item, agreement);
-    const { by, preset, newTools, lapsed, effect } = await standingOf(server, agreement, files);
+    const { by, preset, newTools, lapsed, effect } = await protectionStatusOf(server, agreement, files);
     const held = agreement
       ? (plan?.missing.filter((tool) => effect(tool) !== "allow" && !lapsed.includes(tool)) ?? [])
       : [];

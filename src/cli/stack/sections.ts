@@ -35,7 +35,7 @@ export function labelOf({ reason }: Unidentified): string {
 }
 
 /** Identity, grade and action, which are always shown together; or why there are none. */
-export function standingOf({ checked, server }: Item): string[] {
+export function ratingTextOf({ checked, server }: Item): string[] {
   if (checked?.status !== "found")
     return [server?.disabled ? "disabled" : (checked?.status.replace("failed", "not checked") ?? "")];
   const { identity, riskGrade, surface } = checked.report;

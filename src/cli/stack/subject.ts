@@ -2,9 +2,9 @@ import * as z from "zod/mini";
 import { splitId } from "../../model/identifier.ts";
 import { readEntry } from "../../model/launch/read-entry.ts";
 import { runsOtherCommands } from "../../rules/config/findings.ts";
-import { hasLaunch, hasSkillDigest } from "./first-revision.ts";
 import { type Concern, type Item, reportOf } from "./item.ts";
 import { launchDigest } from "./launch-digest.ts";
+import { hasLaunch, hasSkillDigest } from "./lock-format-1.ts";
 import { type SkillDigests, skillDigests } from "./skill-digest.ts";
 
 /** What was reviewed, as a lock and an acceptance both record it. */

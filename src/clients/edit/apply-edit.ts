@@ -1,6 +1,6 @@
 import type { KeyPath } from "../documents/document.ts";
 import { type Draft, notA } from "./draft.ts";
-import { type Edit, type Footing, sameValue } from "./edit.ts";
+import { type Edit, type PriorStructure, sameValue } from "./edit.ts";
 
 type EditOf<Action> = Edit & { action: Action };
 
@@ -75,7 +75,7 @@ function leadingItems(list: Draft, values: unknown[]): Draft[] {
 }
 
 /** Takes out the containers that were made for what has gone, as far as nothing else has been added to them. */
-function tidy(root: Draft, path: KeyPath, footing: Footing): void {
+function tidy(root: Draft, path: KeyPath, footing: PriorStructure): void {
   const trail = root.trail(path);
   for (let depth = trail.length - 1; depth > footing.depth; depth--) {
     const draft = trail[depth];

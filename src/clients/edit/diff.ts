@@ -1,7 +1,7 @@
 import type { Document, KeyPath } from "../documents/document.ts";
 import { valueAt } from "../documents/document.ts";
 import { type Edit, type EditableFormat, showPath } from "./edit.ts";
-import { spellMember, styleOf } from "./spelling.ts";
+import { serialiseMember, styleOf } from "./serialise.ts";
 
 /**
  * The hunks of a diff. Configs hold secrets, so it is drawn from the edits and never from the file: it has no context
@@ -10,7 +10,7 @@ import { spellMember, styleOf } from "./spelling.ts";
 export function describeEdits(edits: Edit[], before: Document, format: EditableFormat): string[] {
   const style = styleOf("", format);
   const signed = (sign: string, key: KeyPath, value: unknown): string[] =>
-    spellMember(key, value, style, "")
+    serialiseMember(key, value, style, "")
       .split("\n")
       .map((line) => `${sign} ${line}`);
   const changedLines = (edit: Edit): string[] => {
@@ -18,7 +18,8 @@ export function describeEdits(edits: Edit[], before: Document, format: EditableF
     if (edit.action === "replace") return [`- ${edit.from}`, `+ ${edit.to}`];
     if ("items" in edit) return edit.items.flatMap((item) => signed(edit.action === "add" ? "+" : "-", [], item));
     const key = edit.path.slice(-1).filter((part) => typeof part === "string");
-    const old = valueAt(before.value, edit.path) === undefined ? [] : [`- ${spellMember(key, 0, style).slice(0, -1)}…`];
+    const old =
+      valueAt(before.value, edit.path) === undefined ? [] : [`- ${serialiseMember(key, 0, style).slice(0, -1)}…`];
     return edit.action === "set" ? [...old, ...signed("+", key, edit.value)] : old;
   };
   let previous = "";

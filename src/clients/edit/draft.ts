@@ -1,6 +1,6 @@
 import { isObject } from "../../model/json.ts";
 import type { KeyPath } from "../documents/document.ts";
-import { EditRefused, type Footing, showPath, valueKey } from "./edit.ts";
+import { EditRefused, type PriorStructure, showPath, valueKey } from "./edit.ts";
 
 /**
  * A value of a document, and what the edits so far have done to it. Edits change this tree, and the text is then
@@ -20,7 +20,7 @@ export class Draft {
   source?: string;
   replacement?: { from: string; to: string };
   /** How it looked before anything was added to it. */
-  footing?: Footing;
+  footing?: PriorStructure;
   /** Children of the original that have been taken out. */
   readonly dropped = new Map<string | number, Draft>();
   #children?: Set<Draft>;

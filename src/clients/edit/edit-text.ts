@@ -5,7 +5,7 @@ import { readValue } from "./brackets.ts";
 import { Draft, isTable } from "./draft.ts";
 import { type Edit, type EditableFormat, EditRefused, sameValue } from "./edit.ts";
 import { applyPatches } from "./patch.ts";
-import { type Style, styleOf } from "./spelling.ts";
+import { type Style, styleOf } from "./serialise.ts";
 import { hasDocument } from "./tokens.ts";
 import { valuePatches } from "./write-brackets.ts";
 import { writeToml } from "./write-toml.ts";

@@ -16,14 +16,14 @@ export type Edit = {
       ifValue?: unknown;
     }
   | { action: "add"; items: unknown[] /** In front, whether or not the list holds them. */; first?: boolean }
-  | { action: "delete"; footing?: Footing }
-  | { action: "remove"; items: unknown[]; footing?: Footing /** Only as the list's start. */; first?: boolean }
+  | { action: "delete"; footing?: PriorStructure }
+  | { action: "remove"; items: unknown[]; footing?: PriorStructure /** Only as the list's start. */; first?: boolean }
   /** Inside a string. Neither text may need escaping, so the rest of the string keeps its spelling. */
   | { action: "replace"; from: string; to: string }
 );
 
 /** What a file had on the way to a path before something was added there. A removal that is given it tidies up. */
-export interface Footing {
+export interface PriorStructure {
   /** How many keys of the path existed. Deeper containers are deleted once they are empty. */
   depth: number;
   /** The white space inside the deepest of them, if it held nothing else. */

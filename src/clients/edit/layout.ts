@@ -1,13 +1,13 @@
 import { type KeyPath, parseDocument, valueAt } from "../documents/document.ts";
 import { type Member, readContainer, readValue } from "./brackets.ts";
-import { type EditableFormat, type Footing, startsWith } from "./edit.ts";
+import { type EditableFormat, type PriorStructure, startsWith } from "./edit.ts";
 import { hasDocument, type Span } from "./tokens.ts";
 import { Statements } from "./toml-statements.ts";
 
 /** How a text is written, taken before it is edited so that the edit can be undone to the byte. */
 export interface Layout {
   /** Take this before adding at a path, and give it to the edit that later undoes the addition. */
-  footingAt(path: KeyPath): Footing;
+  priorStructureAt(path: KeyPath): PriorStructure;
   /** The text of a value. It may be a secret. */
   sourceAt(path: KeyPath): string | undefined;
 }
@@ -21,7 +21,7 @@ export async function layoutOf(text: string, format: EditableFormat): Promise<La
     format === "yaml" ? (await import("./write-yaml.ts")).yamlSpans(text) : spans(text, format, statements);
   const isEmpty = !hasDocument(text, format);
   return {
-    footingAt(path) {
+    priorStructureAt(path) {
       const missing = path.findIndex((_, at) => valueAt(value, path.slice(0, at + 1)) === undefined);
       const depth = missing < 0 ? path.length : missing;
       if (isEmpty) return { depth, file: "empty" };

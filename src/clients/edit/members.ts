@@ -1,7 +1,7 @@
 import type { KeyPath } from "../documents/document.ts";
 import type { Container, Member } from "./brackets.ts";
 import { insertion, type Patch } from "./patch.ts";
-import { type Style, spellMember } from "./spelling.ts";
+import { type Style, serialiseMember } from "./serialise.ts";
 import {
   blankToLineEnd,
   commentsIn,
@@ -35,7 +35,7 @@ export function appendMembers(text: string, into: Container, added: NewMember[],
 export function prependMembers(text: string, first: Member, added: NewMember[], style: Style): Patch {
   const hasOwnLine = startsLine(text, first.start);
   const gap = hasOwnLine ? style.lineBreak + indentAt(text, first.start) : style.space;
-  return insertion(first.start, added.map(([key, value]) => `${spellMember(key, value, style)},${gap}`).join(""));
+  return insertion(first.start, added.map(([key, value]) => `${serialiseMember(key, value, style)},${gap}`).join(""));
 }
 
 /** Takes out members, each with one comma and, if it had a line to itself, that line. Comments stay. */
@@ -102,9 +102,9 @@ function fill(text: string, into: Container, added: NewMember[], style: Style): 
 }
 
 function inOneLine(added: NewMember[], style: Style): string {
-  return added.map(([key, value]) => spellMember(key, value, style)).join(`,${style.space}`);
+  return added.map(([key, value]) => serialiseMember(key, value, style)).join(`,${style.space}`);
 }
 
 function inLines(added: NewMember[], style: Style, indent: string): string {
-  return added.map(([key, value]) => style.lineBreak + indent + spellMember(key, value, style, indent)).join(",");
+  return added.map(([key, value]) => style.lineBreak + indent + serialiseMember(key, value, style, indent)).join(",");
 }

@@ -4,7 +4,7 @@ import type { Scope } from "../client.ts";
 import { type Format, type KeyPath, parseDocument } from "../documents/document.ts";
 import { REAL_DISK, Unreadable } from "../machine.ts";
 import { describeEdits } from "./diff.ts";
-import { type Edit, type EditableFormat, EditRefused, type Footing } from "./edit.ts";
+import { type Edit, type EditableFormat, EditRefused, type PriorStructure } from "./edit.ts";
 import { editText } from "./edit-text.ts";
 import { type Decoded, decodeExactly } from "./encoding.ts";
 import { type Layout, layoutOf } from "./layout.ts";
@@ -73,12 +73,12 @@ export function planWholeFile(file: string, text: string | undefined, modeIfNew:
 }
 
 /** Take this before adding at a path, and give it to the edit that later undoes the addition. */
-export async function footingAt(config: ConfigFile, path: KeyPath): Promise<Footing> {
-  return (await readLayout(config)).footingAt(path);
+export async function priorStructureAt(config: ConfigFile, path: KeyPath): Promise<PriorStructure> {
+  return (await readLayout(config)).priorStructureAt(path);
 }
 
 export function readLayout(config: ConfigFile, disk = REAL_DISK): Promise<Layout> {
-  const missing: Layout = { footingAt: () => ({ depth: 0, file: "missing" }), sourceAt: () => undefined };
+  const missing: Layout = { priorStructureAt: () => ({ depth: 0, file: "missing" }), sourceAt: () => undefined };
   return withText(config, async ({ text }, format, bytes) => (bytes ? layoutOf(text, format) : missing), disk);
 }
 

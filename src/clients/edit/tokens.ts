@@ -5,8 +5,8 @@ export interface Span {
   end: number;
 }
 
-const JSON_TRIVIUM = /\s+|\/\/[^\r\n]*|\/\*[\s\S]*?\*\//y;
-const TOML_TRIVIUM = /\s+|#[^\r\n]*/y;
+const JSON_TRIVIA = /\s+|\/\/[^\r\n]*|\/\*[\s\S]*?\*\//y;
+const TOML_TRIVIA = /\s+|#[^\r\n]*/y;
 const JSON_WORD = /[^\s{}[\],:"'/]+/y;
 const TOML_WORD = /[^\s{}[\],="'#.]+/y;
 
@@ -15,7 +15,7 @@ const TOML_WORD = /[^\s{}[\],="'#.]+/y;
  * positions, so edits find theirs here, in text that has already parsed.
  */
 export function tokenAt(text: string, offset: number, format: EditableFormat): Span {
-  const [trivium, word] = hasHashComments(format) ? [TOML_TRIVIUM, TOML_WORD] : [JSON_TRIVIUM, JSON_WORD];
+  const [trivium, word] = hasHashComments(format) ? [TOML_TRIVIA, TOML_WORD] : [JSON_TRIVIA, JSON_WORD];
   let start = offset;
   for (let next = endOf(trivium, text, start); next; next = endOf(trivium, text, start)) start = next;
   const first = text[start];

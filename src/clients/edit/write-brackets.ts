@@ -3,7 +3,7 @@ import { type Container, type Member, readContainer } from "./brackets.ts";
 import type { Draft } from "./draft.ts";
 import { appendMembers, cut, dropMembers, type NewMember, prependMembers } from "./members.ts";
 import type { Patch } from "./patch.ts";
-import { type Style, spellValue } from "./spelling.ts";
+import { type Style, serialiseValue } from "./serialise.ts";
 import { commentsIn, indentAt, type Span } from "./tokens.ts";
 
 /**
@@ -42,7 +42,7 @@ export function rewrite(text: string, span: Span, draft: Draft, style: Style): P
     return { ...span, text: text.slice(span.start, span.end).replace(replacement.from, () => replacement.to) };
   }
   const indent = style.oneLine || style.format === "yaml" ? undefined : indentAt(text, span.start);
-  return { ...span, text: source ?? spellValue(draft.current(), style, indent) };
+  return { ...span, text: source ?? serialiseValue(draft.current(), style, indent) };
 }
 
 /** The new items that stand before every old one. */

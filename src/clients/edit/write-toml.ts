@@ -2,7 +2,7 @@ import type { KeyPath } from "../documents/document.ts";
 import { type Draft, isTable } from "./draft.ts";
 import { cut, type NewMember } from "./members.ts";
 import { applyPatches, insertion, type Patch } from "./patch.ts";
-import { type Style, spellMember, spellTomlKey } from "./spelling.ts";
+import { type Style, serialiseMember, serialiseTomlKey } from "./serialise.ts";
 import { indentAt, lineStart, pastComments, previousLineEnd } from "./tokens.ts";
 import { type Statement, Statements } from "./toml-statements.ts";
 import { type Pass, valuePatches } from "./write-brackets.ts";
@@ -94,7 +94,7 @@ function newSections({ draft, path }: Table, style: Style): string[] {
   const children = [...draft.children];
   if (!draft.isImplied) {
     const members = children.map((child): NewMember => [[child.key], child.current()]);
-    return members.length > 0 ? section(path, members, style) : [`[${spellTomlKey(path)}]`];
+    return members.length > 0 ? section(path, members, style) : [`[${serialiseTomlKey(path)}]`];
   }
   const [keys, subtables] = partition(children);
   const members = keys.flatMap((child) => membersOf(child, []));
@@ -103,18 +103,18 @@ function newSections({ draft, path }: Table, style: Style): string[] {
 }
 
 function section(path: KeyPath, members: NewMember[], style: Style): string[] {
-  const lines = members.map(([key, value]) => spellMember(key, value, style, ""));
-  return lines.length > 0 ? [[`[${spellTomlKey(path)}]`, ...lines].join(style.lineBreak)] : [];
+  const lines = members.map(([key, value]) => serialiseMember(key, value, style, ""));
+  return lines.length > 0 ? [[`[${serialiseTomlKey(path)}]`, ...lines].join(style.lineBreak)] : [];
 }
 
 function after(previous: Statement, members: NewMember[], { text, style }: Source): Patch {
   const indent = indentAt(text, previous.start);
-  const lines = members.map(([key, value]) => style.lineBreak + indent + spellMember(key, value, style, indent));
+  const lines = members.map(([key, value]) => style.lineBreak + indent + serialiseMember(key, value, style, indent));
   return insertion(pastComments(text, previous.end, "toml"), lines.join(""));
 }
 
 function atTop([key, value]: NewMember, style: Style): Patch {
-  return insertion(0, spellMember(key, value, style, "") + style.lineBreak);
+  return insertion(0, serialiseMember(key, value, style, "") + style.lineBreak);
 }
 
 function appendSections(text: string, sections: string[], { lineBreak }: Style): string {

@@ -4,7 +4,7 @@ import type { Container, Member } from "./brackets.ts";
 import { type Draft, isTable } from "./draft.ts";
 import { cut } from "./members.ts";
 import { applyPatches, insertion, type Patch } from "./patch.ts";
-import { type Style, spellString, spellValue } from "./spelling.ts";
+import { type Style, serialiseString, serialiseValue } from "./serialise.ts";
 import { lineStart, pastComments, type Span, tokenAt } from "./tokens.ts";
 import { containerPatches, leadingNew, type Pass, pairMembers, rewrite } from "./write-brackets.ts";
 
@@ -77,10 +77,10 @@ function blockAdditions(text: string, members: Member[], draft: Draft, style: St
 
 function blockMember(draft: Draft, indent: string, style: Style): string {
   const { key, value } = draft;
-  if (typeof key === "number") return `- ${spellValue(draft.current(), style)}`;
-  const name = /^[A-Za-z_][\w-]*$/.test(key) ? key : spellString(key, "yaml");
+  if (typeof key === "number") return `- ${serialiseValue(draft.current(), style)}`;
+  const name = /^[A-Za-z_][\w-]*$/.test(key) ? key : serialiseString(key, "yaml");
   const children = draft.isList || isTable(value) ? [...draft.children] : [];
-  if (children.length === 0) return `${name}: ${spellValue(draft.current(), style)}`;
+  if (children.length === 0) return `${name}: ${serialiseValue(draft.current(), style)}`;
   const inner = `${indent}  `;
   return `${name}:${children.map((child) => style.lineBreak + inner + blockMember(child, inner, style)).join("")}`;
 }

@@ -2,7 +2,7 @@ import { asStrings } from "../../model/json.ts";
 import type { Decision } from "../../policy/presets.ts";
 import type { ConfiguredServer, Place } from "../client.ts";
 import type { Enforcement, ServerRules } from "./enforcement.ts";
-import { entryRules, ownSituation, withoutApproval } from "./entry-lists.ts";
+import { entryRules, ownLayerStack, withoutApproval } from "./entry-lists.ts";
 import { itemSetting } from "./setting.ts";
 
 const WHERE = "`disabledTools` in the server's entry";
@@ -37,7 +37,7 @@ export const kiroEnforcement: Enforcement = {
 
 /** For a client that asks before every call, unless a list in the entry approves the tool. */
 function askingUnless(key: string, server: ConfiguredServer, wholeServer?: string): ServerRules {
-  const rules = entryRules(ownSituation(server), { deny: ["disabledTools"], wholeServer });
+  const rules = entryRules(ownLayerStack(server), { deny: ["disabledTools"], wholeServer });
   const approved = new Set(asStrings(server.entry[key]));
   const unlessApproved = (tool: string): Decision => (approved.has(tool) || approved.has("*") ? "allow" : "ask");
   return {

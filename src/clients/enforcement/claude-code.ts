@@ -1,4 +1,4 @@
-import { normaliseName } from "../../rules/deny/spell-rule.ts";
+import { normaliseName } from "../../rules/deny/format-rule.ts";
 import type { ConfiguredServer, Place, Scope } from "../client.ts";
 import type { Files } from "../files.ts";
 import { claudeKey } from "../supported/claude-code.ts";

@@ -1,4 +1,4 @@
-import { fullName } from "../../rules/deny/spell-rule.ts";
+import { fullName } from "../../rules/deny/format-rule.ts";
 import { clineData } from "../supported/cline.ts";
 import type { Enforcement } from "./enforcement.ts";
 import { posixLine, powerShellLine } from "./hook-command.ts";

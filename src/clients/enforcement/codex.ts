@@ -4,7 +4,7 @@ import { valueAt } from "../documents/document.ts";
 import type { Files } from "../files.ts";
 import { codex } from "../supported/codex.ts";
 import { type Enforcement, isOursToEdit, oncePerSearch, type ServerRules } from "./enforcement.ts";
-import { entryRules, type Layer, type Situation, targetIn, valueIn } from "./entry-lists.ts";
+import { entryRules, type Layer, type LayerStack, targetIn, valueIn } from "./entry-lists.ts";
 import { placeOf, valueSetting } from "./setting.ts";
 
 interface Config {
@@ -38,7 +38,7 @@ async function read(server: ConfiguredServer, files: Files): Promise<ServerRules
   const rules = entryRules(situations, { deny: ["disabled_tools"], only: ["enabled_tools"] });
   if (!rules.deny || mayApproveSilently(configs)) return rules;
   const modeOf = (tool: string): string[] => ["tools", tool, "approval_mode"];
-  const prompts = (situation: Situation, tool: string): boolean =>
+  const prompts = (situation: LayerStack, tool: string): boolean =>
     (valueIn(situation, modeOf(tool)) ?? valueIn(situation, ["default_tools_approval_mode"])) === "prompt";
   return {
     ...rules,
@@ -55,7 +55,7 @@ async function read(server: ConfiguredServer, files: Files): Promise<ServerRules
  * Codex merges a server's tables key by key: a project's, then a profile's, the user's and the system's. A project may
  * not be trusted and a profile may not be chosen, so the server must be covered with and without each.
  */
-function situationsOf(server: ConfiguredServer, configs: Config[]): Situation[] {
+function situationsOf(server: ConfiguredServer, configs: Config[]): LayerStack[] {
   const { plugin } = server.table;
   const path = plugin
     ? ["plugins", plugin.id ?? plugin.name, "mcp_servers", server.name]

@@ -4,7 +4,7 @@ import { isSharedWithClaude } from "../supported/copilot-cli.ts";
 import { copilotHome, copilotSettings } from "../supported/copilot-plugins.ts";
 import { userFolders } from "../supported/vscode.ts";
 import { type Enforcement, type HookCommand, oncePerSearch } from "./enforcement.ts";
-import { entryRules, ownSituation } from "./entry-lists.ts";
+import { entryRules, ownLayerStack } from "./entry-lists.ts";
 import { HOOK_TIMEOUT_SECONDS, linesIfPresent } from "./hook-command.ts";
 import { itemSetting, placeOf, type Setting, valueSetting } from "./setting.ts";
 
@@ -15,7 +15,7 @@ const LONGEST_LABEL = 13;
 export const copilotCliEnforcement: Enforcement = {
   where: "the entry's `tools` list, which names the tools to keep",
   async read(server) {
-    const rules = entryRules(ownSituation(server), { only: ["tools"] });
+    const rules = entryRules(ownLayerStack(server), { only: ["tools"] });
     return isSharedWithClaude(server) ? { ...rules, exposeOnly: undefined, obstacle: SHARED } : rules;
   },
   hook: {

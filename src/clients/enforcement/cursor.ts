@@ -1,4 +1,4 @@
-import { normaliseName } from "../../rules/deny/spell-rule.ts";
+import { normaliseName } from "../../rules/deny/format-rule.ts";
 import type { Place } from "../client.ts";
 import type { Enforcement } from "./enforcement.ts";
 import { HOOK_TIMEOUT_SECONDS, posixLine, powerShellLine } from "./hook-command.ts";

@@ -1,5 +1,5 @@
 import { asStrings, type JsonObject } from "../../model/json.ts";
-import { spellRule } from "../../rules/deny/spell-rule.ts";
+import { formatDenyRule } from "../../rules/deny/format-rule.ts";
 import type { ConfiguredServer, Place } from "../client.ts";
 import { type KeyPath, valueAt } from "../documents/document.ts";
 import { isOursToEdit, type ServerRules } from "./enforcement.ts";
@@ -22,7 +22,7 @@ export interface Layer extends Place {
 }
 
 /** The layers that are in force together in one folder or profile, strongest first. The first with a key decides it. */
-export interface Situation {
+export interface LayerStack {
   layers: Layer[];
   /** The layer that takes a new key, because it is in force wherever the others are. */
   base: Layer;
@@ -31,15 +31,15 @@ export interface Situation {
 /** Clients disagree on what an empty list exposes, so a list that is to expose nothing names this. */
 const NO_TOOL = "policylayer-exposes-no-tool";
 
-export function ownSituation({ adjustedBy, ...server }: ConfiguredServer): Situation[] {
+export function ownLayerStack({ adjustedBy, ...server }: ConfiguredServer): LayerStack[] {
   const own = { ...placeOf(server), entry: server.entry };
   return [{ layers: adjustedBy ? [adjustedBy, own] : [own], base: own }];
 }
 
-export function entryRules(situations: Situation[], keys: EntryKeys): ServerRules {
+export function entryRules(situations: LayerStack[], keys: EntryKeys): ServerRules {
   const { deny, only } = keys;
   const spelling = { prefix: "", globs: keys.globs, wholeServer: keys.wholeServer };
-  const isHidden = (situation: Situation, tool: string): boolean =>
+  const isHidden = (situation: LayerStack, tool: string): boolean =>
     (!!deny && covers(valueIn(situation, deny), spelling, tool)) || !isExposed(situation, keys, tool);
   const effect = (tool: string): "deny" | "allow" =>
     situations.every((each) => isHidden(each, tool)) ? "deny" : "allow";
@@ -55,7 +55,7 @@ export function entryRules(situations: Situation[], keys: EntryKeys): ServerRule
   return {
     ...rules,
     usual: lists[0],
-    wouldHold: (tool) => spellRule(spelling, tool) !== undefined,
+    wouldHold: (tool) => formatDenyRule(spelling, tool) !== undefined,
     deny: (tools, scope) =>
       situations.flatMap((situation, at) => {
         const list = lists[at];
@@ -66,21 +66,21 @@ export function entryRules(situations: Situation[], keys: EntryKeys): ServerRule
   };
 }
 
-export function valueIn({ layers }: Situation, key: KeyPath): unknown {
+export function valueIn({ layers }: LayerStack, key: KeyPath): unknown {
   return layers.map(({ entry }) => valueAt(entry, key)).find((value) => value !== undefined);
 }
 
 /** The layer in which a value for this key takes effect. */
-export function targetIn({ layers, base }: Situation, key: KeyPath): Layer {
+export function targetIn({ layers, base }: LayerStack, key: KeyPath): Layer {
   return layers.find((layer) => layer === base || valueAt(layer.entry, key) !== undefined) ?? base;
 }
 
 /** A new list hides that of a weaker layer, so it must start with the same rules. */
-function inherited(situation: Situation, key: KeyPath): string[] {
+function inherited(situation: LayerStack, key: KeyPath): string[] {
   return valueAt(targetIn(situation, key).entry, key) === undefined ? asStrings(valueIn(situation, key)) : [];
 }
 
-function isExposed(situation: Situation, { only, globs }: EntryKeys, tool: string): boolean {
+function isExposed(situation: LayerStack, { only, globs }: EntryKeys, tool: string): boolean {
   const listed = only && valueIn(situation, only);
   // An empty list is not relied on. Gemini allows `tool(arguments)`.
   if (!Array.isArray(listed) || listed.length === 0) return true;
@@ -88,13 +88,13 @@ function isExposed(situation: Situation, { only, globs }: EntryKeys, tool: strin
   return covers(listed, spelling, tool) || asStrings(listed).some((rule) => rule.startsWith(`${tool}(`));
 }
 
-function narrow(situation: Situation, keys: EntryKeys, only: KeyPath, tools: string[]): Setting[] {
+function narrow(situation: LayerStack, keys: EntryKeys, only: KeyPath, tools: string[]): Setting[] {
   const listed = valueIn(situation, only);
   const isClosed = Array.isArray(listed) && listed.length > 0 && !asStrings(listed).some((rule) => rule.includes("*"));
   // Beside a deny list, the user's own closed list already holds new tools back. An empty one may be hiding everything.
   if (keys.deny && (isClosed || (Array.isArray(listed) && listed.length === 0))) return [];
   const canName = (tool: string): boolean =>
-    tool !== "*" && spellRule({ prefix: "", globs: keys.globs }, tool) === tool;
+    tool !== "*" && formatDenyRule({ prefix: "", globs: keys.globs }, tool) === tool;
   const exposed = tools.filter((tool) => isExposed(situation, keys, tool) && canName(tool));
   const value = isClosed ? asStrings(listed).filter((rule) => exposed.includes(rule)) : exposed;
   return [valueSetting(placeOf(targetIn(situation, only), ...only), value.length > 0 ? value : [NO_TOOL])];

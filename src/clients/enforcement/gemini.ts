@@ -7,7 +7,7 @@ import type { Files } from "../files.ts";
 import { gemini } from "../supported/gemini.ts";
 import { geminiHome } from "../supported/gemini-extensions.ts";
 import { type Enforcement, oncePerSearch, type ServerRules } from "./enforcement.ts";
-import { entryRules, type Layer, ownSituation, type Situation } from "./entry-lists.ts";
+import { entryRules, type Layer, type LayerStack, ownLayerStack } from "./entry-lists.ts";
 import { itemSetting, placeOf } from "./setting.ts";
 
 interface PolicyRule {
@@ -31,7 +31,7 @@ const CONDITIONS = ["argsPattern", "toolAnnotations", "subagent", "interactive"]
 export const geminiEnforcement: Enforcement = { where: "`excludeTools` in the server's entry", read };
 
 async function read(server: ConfiguredServer, files: Files): Promise<ServerRules> {
-  const rules = server.table.plugin ? await extensionRules(server, files) : entryRules(ownSituation(server), KEYS);
+  const rules = server.table.plugin ? await extensionRules(server, files) : entryRules(ownLayerStack(server), KEYS);
   // Policies split a tool's full name at its underscores, and fail silently for a server that has one.
   if (!/^[A-Za-z0-9.-]+$/.test(server.name)) return rules;
   const policies = await policiesOf(files);
@@ -71,7 +71,7 @@ async function extensionRules(server: ConfiguredServer, files: Files): Promise<S
     if (isAdjustment || table.scope === "user") layers.push({ ...placeOf(table, server.name), entry: asObject(entry) });
   }
   const inSettings = entryRules(
-    layers.map((base): Situation => ({ layers: [base], base })),
+    layers.map((base): LayerStack => ({ layers: [base], base })),
     KEYS,
   );
   const own = { ...placeOf(server), entry: asObject(valueAt(await files.settings(server.file), server.path)) };

@@ -1,4 +1,4 @@
-import { normaliseName } from "../../rules/deny/spell-rule.ts";
+import { normaliseName } from "../../rules/deny/format-rule.ts";
 import type { Client, ConfiguredServer } from "../client.ts";
 import type { Files } from "../files.ts";
 import { ampSettings } from "../supported/amp.ts";
@@ -11,7 +11,7 @@ import { codexEnforcement } from "./codex.ts";
 import { copilotCliEnforcement, vscodeEnforcement } from "./copilot.ts";
 import { cursorEnforcement } from "./cursor.ts";
 import type { Enforcement, ServerRules } from "./enforcement.ts";
-import { type EntryKeys, entryRules, ownSituation } from "./entry-lists.ts";
+import { type EntryKeys, entryRules, ownLayerStack } from "./entry-lists.ts";
 import { geminiEnforcement } from "./gemini.ts";
 import { opencodeEnforcement } from "./opencode.ts";
 import { prxEnforcement } from "./prx.ts";
@@ -94,5 +94,5 @@ export async function rulesOf(server: ConfiguredServer, files: Files): Promise<S
 }
 
 function inEntry(where: string, keys: EntryKeys): Enforcement {
-  return { where, read: async (server) => entryRules(ownSituation(server), keys) };
+  return { where, read: async (server) => entryRules(ownLayerStack(server), keys) };
 }

@@ -1,5 +1,5 @@
 import { type Decision, isAtLeast, loosest } from "../../policy/presets.ts";
-import { fullName, normaliseName } from "../../rules/deny/spell-rule.ts";
+import { fullName, normaliseName } from "../../rules/deny/format-rule.ts";
 import type { ConfiguredServer, Scope } from "../client.ts";
 import type { Files } from "../files.ts";
 import { type Enforcement, isOursToEdit, type ServerRules } from "./enforcement.ts";

@@ -1,7 +1,7 @@
 import { valueAt } from "../documents/document.ts";
 import { prxFolders } from "../supported/prx.ts";
 import { type Enforcement, oncePerSearch } from "./enforcement.ts";
-import { entryRules, ownSituation } from "./entry-lists.ts";
+import { entryRules, ownLayerStack } from "./entry-lists.ts";
 import { bindingInPart } from "./shared-lists.ts";
 
 const AT_FULL_AUTONOMY = "At the autonomy level `full`, recent builds of PRX skip a server's lists.";
@@ -16,7 +16,7 @@ const hasFullAutonomy = oncePerSearch(async (files) => {
 export const prxEnforcement: Enforcement = {
   where: "`deny_tools` in the server's entry",
   async read(server, files) {
-    const rules = entryRules(ownSituation(server), { deny: ["deny_tools"], only: ["allow_tools"] });
+    const rules = entryRules(ownLayerStack(server), { deny: ["deny_tools"], only: ["allow_tools"] });
     return (await hasFullAutonomy(files)) ? bindingInPart(rules, AT_FULL_AUTONOMY) : rules;
   },
 };

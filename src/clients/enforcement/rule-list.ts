@@ -1,6 +1,6 @@
 import { asObject, asStrings, isObject, type JsonObject } from "../../model/json.ts";
 import { GlobIndex } from "../../policy/globs.ts";
-import { fullName, type Spelling, spellRule } from "../../rules/deny/spell-rule.ts";
+import { formatDenyRule, fullName, type Spelling } from "../../rules/deny/format-rule.ts";
 import type { Place } from "../client.ts";
 import { valueAt } from "../documents/document.ts";
 import type { Files } from "../files.ts";
@@ -42,7 +42,7 @@ export function covers(rules: unknown, spelling: Spelling & Pick<RuleList, "whol
 export function ruleSettings(lists: RuleList[], tools: string[]): Setting[] {
   return lists.flatMap((list) =>
     tools.flatMap((tool) => {
-      const rule = spellRule(list, tool);
+      const rule = formatDenyRule(list, tool);
       return rule === undefined ? [] : [ruleSetting(list, rule, tool)];
     }),
   );

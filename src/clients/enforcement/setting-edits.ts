@@ -1,12 +1,12 @@
 import { asArray } from "../../model/json.ts";
 import { type KeyPath, valueAt } from "../documents/document.ts";
-import { type Edit, type Footing, sameValue, valueKey } from "../edit/edit.ts";
+import { type Edit, type PriorStructure, sameValue, valueKey } from "../edit/edit.ts";
 import type { Files } from "../files.ts";
 import type { Setting } from "./setting.ts";
 
 /** How a file was before a setting was written, which is all that undoing it needs. */
 export interface Original {
-  footing?: Footing;
+  footing?: PriorStructure;
   /** The value that it replaced, and that value's own text. */
   was?: { value: unknown; source?: string };
 }

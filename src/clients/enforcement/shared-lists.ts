@@ -1,4 +1,4 @@
-import { spellRule } from "../../rules/deny/spell-rule.ts";
+import { formatDenyRule } from "../../rules/deny/format-rule.ts";
 import type { ConfiguredServer, Scope } from "../client.ts";
 import type { Files } from "../files.ts";
 import type { ServerRules } from "./enforcement.ts";
@@ -21,7 +21,7 @@ export async function sharedListRules(server: ConfiguredServer, lists: RuleList[
     lists,
     usual,
     deny: (tools, scope) => ruleSettings(scope ? inScope(scope) : usual ? [usual] : [], tools),
-    wouldHold: (tool) => !!usual && spellRule(usual, tool) !== undefined,
+    wouldHold: (tool) => !!usual && formatDenyRule(usual, tool) !== undefined,
   };
 }
 

@@ -1,8 +1,8 @@
-import { normaliseName } from "../../rules/deny/spell-rule.ts";
+import { normaliseName } from "../../rules/deny/format-rule.ts";
 import type { ConfiguredServer, Place } from "../client.ts";
 import type { Files } from "../files.ts";
 import type { Enforcement, ServerRules } from "./enforcement.ts";
-import { entryRules, ownSituation } from "./entry-lists.ts";
+import { entryRules, ownLayerStack } from "./entry-lists.ts";
 import { posixLine, powerShellLine } from "./hook-command.ts";
 import { type RuleList, readLists, ruleSettings } from "./rule-list.ts";
 import { itemSetting } from "./setting.ts";
@@ -12,7 +12,7 @@ export const windsurfEnforcement: Enforcement = {
   where: "`disabledTools` in the server's entry; for Devin, `permissions.deny` in `config.json`",
   read: async (server, files) =>
     isCascade(server, files)
-      ? entryRules(ownSituation(server), { deny: ["disabledTools"] })
+      ? entryRules(ownLayerStack(server), { deny: ["disabledTools"] })
       : devinRules(server, files),
   hook: {
     canAsk: false,

@@ -1,7 +1,7 @@
 import { asObject, asString, isObject, type JsonObject } from "../../model/json.ts";
 import { PLUGIN_LAYOUT, pathsInManifest } from "../../model/plugin-layout.ts";
 import type { Scope, ServerTable } from "../client.ts";
-import { table, tables } from "../describe.ts";
+import { table, tables } from "../definition-helpers.ts";
 import { type KeyPath, valueAt } from "../documents/document.ts";
 import type { Files } from "../files.ts";
 

@@ -1,5 +1,5 @@
 import type { Client } from "../client.ts";
-import { folderPair, projectAndUser, tables } from "../describe.ts";
+import { folderPair, projectAndUser, tables } from "../definition-helpers.ts";
 
 const AGENT_FILES = ["cli-agents/*.json", "agents/*.json", "default.json"];
 

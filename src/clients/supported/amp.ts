@@ -1,6 +1,14 @@
 import { asString } from "../../model/json.ts";
 import type { Client, ServerTable, SkillFolder } from "../client.ts";
-import { chosenFolders, folderPair, folders, projectAndUser, skillPairs, table, tables } from "../describe.ts";
+import {
+  chosenFolders,
+  folderPair,
+  folders,
+  projectAndUser,
+  skillPairs,
+  table,
+  tables,
+} from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 
 export const amp: Client = {

@@ -1,6 +1,14 @@
 import { asArray, asObject, asStrings, type JsonObject } from "../../model/json.ts";
 import type { Client, ConfiguredServer, Scope, ServerTable, SkillFolder } from "../client.ts";
-import { aboveProject, aboveUnversioned, folderPair, folders, table, tables, typedEntry } from "../describe.ts";
+import {
+  aboveProject,
+  aboveUnversioned,
+  folderPair,
+  folders,
+  table,
+  tables,
+  typedEntry,
+} from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 import { pluginTables } from "../plugins/plugin.ts";
 import { claudePlugins } from "./claude-plugins.ts";

@@ -1,6 +1,6 @@
 import { asObject, asString, isObject } from "../../model/json.ts";
 import type { Client, ServerTable } from "../client.ts";
-import { table } from "../describe.ts";
+import { table } from "../definition-helpers.ts";
 import { extensionEntry } from "../desktop-extension.ts";
 import type { Files } from "../files.ts";
 

@@ -1,5 +1,5 @@
 import type { Client } from "../client.ts";
-import { folderPair, folders, skillPairs, table, tables, typedEntry } from "../describe.ts";
+import { folderPair, folders, skillPairs, table, tables, typedEntry } from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 import { extensionFiles } from "./vscode.ts";
 

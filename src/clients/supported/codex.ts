@@ -1,5 +1,5 @@
 import type { Client } from "../client.ts";
-import { folders, skillPairs, table, tables } from "../describe.ts";
+import { folders, skillPairs, table, tables } from "../definition-helpers.ts";
 import { codexHome, codexPlugins, codexPluginTables, isTrusted } from "./codex-plugins.ts";
 
 export const codex: Client = {

@@ -1,5 +1,5 @@
 import type { Client, Scope, ServerTable } from "../client.ts";
-import { folderPair, folders, table, tables } from "../describe.ts";
+import { folderPair, folders, table, tables } from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 
 export const continueDev: Client = {

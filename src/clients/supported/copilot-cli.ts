@@ -1,6 +1,6 @@
 import { asStrings } from "../../model/json.ts";
 import type { Client, ConfiguredServer, ServerTable, SkillFolder } from "../client.ts";
-import { chosenFolders, folderPair, folders, skillPairs, table, tables, typedEntry } from "../describe.ts";
+import { chosenFolders, folderPair, folders, skillPairs, table, tables, typedEntry } from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 import { pluginTables } from "../plugins/plugin.ts";
 import { copilotHome, copilotPlugins, copilotSettings } from "./copilot-plugins.ts";

@@ -1,5 +1,5 @@
 import type { Client } from "../client.ts";
-import { folderPair, projectAndUser, skillPairs } from "../describe.ts";
+import { folderPair, projectAndUser, skillPairs } from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 import { cachedPlugins, currentVersions, visibleUnder } from "../plugins/cache.ts";
 import { type Plugin, pluginTables, readPlugin } from "../plugins/plugin.ts";

@@ -1,6 +1,6 @@
 import { asObject, asStrings } from "../../model/json.ts";
 import type { Client, ServerTable } from "../client.ts";
-import { folderPair, projectAndUser, skillPairs, table, tables } from "../describe.ts";
+import { folderPair, projectAndUser, skillPairs, table, tables } from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 import { pluginTables } from "../plugins/plugin.ts";
 import { geminiExtensions, geminiHome } from "./gemini-extensions.ts";

@@ -1,6 +1,6 @@
 import { asStrings } from "../../model/json.ts";
 import type { Client } from "../client.ts";
-import { folderPair, folders, skillPairs, table } from "../describe.ts";
+import { folderPair, folders, skillPairs, table } from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 import { type Plugin, pluginTables, readPlugin } from "../plugins/plugin.ts";
 

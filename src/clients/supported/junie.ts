@@ -1,5 +1,5 @@
 import type { Client } from "../client.ts";
-import { folderPair, projectAndUser, skillPairs } from "../describe.ts";
+import { folderPair, projectAndUser, skillPairs } from "../definition-helpers.ts";
 
 export const junie: Client = {
   id: "junie",

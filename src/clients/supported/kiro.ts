@@ -1,5 +1,5 @@
 import type { Client } from "../client.ts";
-import { folderPair, projectAndUser, skillPairs, table, tables } from "../describe.ts";
+import { folderPair, projectAndUser, skillPairs, table, tables } from "../definition-helpers.ts";
 import { readPlugin } from "../plugins/plugin.ts";
 
 export const kiro: Client = {

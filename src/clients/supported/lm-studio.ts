@@ -1,5 +1,5 @@
 import type { Client } from "../client.ts";
-import { table } from "../describe.ts";
+import { table } from "../definition-helpers.ts";
 
 export const lmStudio: Client = {
   id: "lm-studio",

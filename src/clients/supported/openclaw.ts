@@ -1,6 +1,6 @@
 import { asObject, asStrings, type JsonObject } from "../../model/json.ts";
 import type { Client } from "../client.ts";
-import { folders, table } from "../describe.ts";
+import { folders, table } from "../definition-helpers.ts";
 import { valueAt } from "../documents/document.ts";
 import type { Files } from "../files.ts";
 import { type Plugin, pluginTables, readPlugin } from "../plugins/plugin.ts";

@@ -1,6 +1,6 @@
 import { asObject, asStrings } from "../../model/json.ts";
 import type { Client, Scope, ServerTable, SkillFolder } from "../client.ts";
-import { chosenFolders, folders, skillPairs, tables } from "../describe.ts";
+import { chosenFolders, folders, skillPairs, tables } from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 
 export const opencode: Client = {

@@ -1,6 +1,6 @@
 import { asObject, asString } from "../../model/json.ts";
 import type { Client } from "../client.ts";
-import { folders, table, tables, typedEntry } from "../describe.ts";
+import { folders, table, tables, typedEntry } from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 
 interface PrxFolders {

@@ -1,5 +1,5 @@
 import type { Client } from "../client.ts";
-import { folderPair, folders, skillPairs, tables, typedEntry } from "../describe.ts";
+import { folderPair, folders, skillPairs, tables, typedEntry } from "../definition-helpers.ts";
 import { extensionFiles } from "./vscode.ts";
 
 export const roo: Client = {

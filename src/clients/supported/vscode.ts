@@ -1,7 +1,7 @@
 import { unescape as unescapeUri } from "node:querystring";
 import { asArray, asObject } from "../../model/json.ts";
 import type { Client, Scope, ServerTable } from "../client.ts";
-import { chosenFolders, folders, skillPairs, tables, typedEntry } from "../describe.ts";
+import { chosenFolders, folders, skillPairs, tables, typedEntry } from "../definition-helpers.ts";
 import type { KeyPath } from "../documents/document.ts";
 import type { Files } from "../files.ts";
 import { type Plugin, pluginTables, readPlugin } from "../plugins/plugin.ts";

@@ -1,5 +1,5 @@
 import type { Client } from "../client.ts";
-import { folderPair, folders, skillPairs, table, tables } from "../describe.ts";
+import { folderPair, folders, skillPairs, table, tables } from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 
 export const windsurf: Client = {

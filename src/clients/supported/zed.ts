@@ -1,5 +1,5 @@
 import type { Client } from "../client.ts";
-import { projectAndUser, skillPairs } from "../describe.ts";
+import { projectAndUser, skillPairs } from "../definition-helpers.ts";
 import type { Files } from "../files.ts";
 
 export const zed: Client = {

@@ -1,9 +1,9 @@
 import { type Chunks, concat } from "../../model/bytes.ts";
 import { ScanFailure } from "../../model/failure.ts";
 import type { FileTree } from "../file-tree.ts";
+import { ChunkBuffer } from "./chunk-buffer.ts";
 import { type CollectOptions, Collector } from "./collector.ts";
 import { gunzip } from "./gunzip.ts";
-import { HeldChunks } from "./held-chunks.ts";
 import { createHasher, type Hasher } from "./integrity.ts";
 import { LIMITS, megabytes } from "./limits.ts";
 import { collectTar } from "./tar.ts";
@@ -27,7 +27,7 @@ export async function readArchive(chunks: Chunks, options: ArchiveOptions): Prom
   const collector = new Collector(options);
   const hasher = createHasher(options.integrity);
   const bytes = hashed(limited(chunks, LIMITS.downloadBytes), hasher);
-  if (options.format === "zip") await collectZip(await HeldChunks.from(limited(bytes, LIMITS.zipBytes)), collector);
+  if (options.format === "zip") await collectZip(await ChunkBuffer.from(limited(bytes, LIMITS.zipBytes)), collector);
   else await collectTar(options.format === "tar" ? bytes : gunzip(bytes), collector);
   return { digest: hasher.finish(), tree: collector.finish() };
 }

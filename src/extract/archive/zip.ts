@@ -1,9 +1,9 @@
 import { Inflate } from "fflate";
 import { crc32, slices } from "../../model/bytes.ts";
 import { ScanFailure } from "../../model/failure.ts";
+import type { ChunkBuffer } from "./chunk-buffer.ts";
 import type { Collector } from "./collector.ts";
 import { checkExpansion } from "./gunzip.ts";
-import type { HeldChunks } from "./held-chunks.ts";
 import { LIMITS } from "./limits.ts";
 
 // fflate's own unzip trusts declared sizes, checks no checksum and hides links, so only its inflater is used.
@@ -26,7 +26,7 @@ const LONGEST_END = 128 * 1024;
 const STORED = 0;
 const DEFLATED = 8;
 
-export async function collectZip(zip: HeldChunks, collector: Collector): Promise<void> {
+export async function collectZip(zip: ChunkBuffer, collector: Collector): Promise<void> {
   let unpacked = 0;
   try {
     const entries = [...listEntries(zip)];
@@ -46,7 +46,7 @@ export async function collectZip(zip: HeldChunks, collector: Collector): Promise
   }
 }
 
-function* listEntries(zip: HeldChunks): Generator<ZipEntry> {
+function* listEntries(zip: ChunkBuffer): Generator<ZipEntry> {
   const tail = viewOf(zip, Math.max(zip.length - LONGEST_END, 0), Math.min(zip.length, LONGEST_END));
   let end = tail.byteLength - 22;
   while (tail.getUint32(end, true) !== END_SIGNATURE) end--;
@@ -85,13 +85,13 @@ function earliestFromEach(entries: ZipEntry[]): number[] {
 }
 
 /** A Mac zips each file's attributes into a folder of their own. Anything else that is put there is a file like any other. */
-function isMacAttributes(entry: ZipEntry, zip: HeldChunks): boolean {
+function isMacAttributes(entry: ZipEntry, zip: ChunkBuffer): boolean {
   if (!entry.name.startsWith("__MACOSX/") || !entry.isReadable || entry.size > LIMITS.sideFileBytes) return false;
   return unpack(entry, zip).subarray(0, 4).join() === MAC_ATTRIBUTES_MAGIC;
 }
 
 /** Writing past the declared size throws, so an entry that lies about it is stopped at once. */
-function unpack({ headerAt, packedSize, size, crc, isStored }: ZipEntry, zip: HeldChunks): Uint8Array {
+function unpack({ headerAt, packedSize, size, crc, isStored }: ZipEntry, zip: ChunkBuffer): Uint8Array {
   const header = viewOf(zip, headerAt, 30);
   const start = headerAt + 30 + header.getUint16(26, true) + header.getUint16(28, true);
   const content = new Uint8Array(size);
@@ -108,7 +108,7 @@ function unpack({ headerAt, packedSize, size, crc, isStored }: ZipEntry, zip: He
   return content;
 }
 
-function viewOf(zip: HeldChunks, start: number, size: number): DataView {
+function viewOf(zip: ChunkBuffer, start: number, size: number): DataView {
   return new DataView(zip.read(start, size).buffer);
 }
 

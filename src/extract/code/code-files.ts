@@ -34,7 +34,7 @@ const INTERPRETERS: [RegExp, Dialect][] = [
   [/^#!/, "shell"],
 ];
 const TYPE_DECLARATION = /\.d\.[cm]?ts$/;
-const WORKSHOP = /(?:^|\/)(?:\.github|\.devcontainer|\.husky|docs?)\//;
+const DEV_FOLDERS = /(?:^|\/)(?:\.github|\.devcontainer|\.husky|docs?)\//;
 
 /**
  * Every file of a skill, since the agent may be sent to any of them. Of a server, the code that runs for its user:
@@ -45,7 +45,7 @@ export function* codeFiles(tree: FileTree, kind: Kind, installScripts: InstallSc
   yield* commands;
   const runsOnInstall = (path: string): boolean => commands.some(({ text }) => text.includes(path));
   for (const path of tree.paths) {
-    const isAside = isSideFile(path) || WORKSHOP.test(path) || TYPE_DECLARATION.test(path);
+    const isAside = isSideFile(path) || DEV_FOLDERS.test(path) || TYPE_DECLARATION.test(path);
     if (kind === "server" && isAside && !runsOnInstall(path)) continue;
     const bytes = tree.bytes(path);
     const dialect = bytes && dialectOf(path, bytes, kind);

@@ -6,7 +6,7 @@ import { readSkillClaims } from "../skill/read-skill.ts";
 import { codeFiles } from "./code-files.ts";
 import { credentialsIn, looksSecret } from "./credentials.ts";
 import { readDependencies } from "./dependencies.ts";
-import { flowsIn, isTelling, kindOf, type Traced } from "./flows/flows.ts";
+import { flowsIn, hasRareFlowEnd, kindOf, type Traced } from "./flows/flows.ts";
 import { joinedFiles, type SeenFile } from "./flows/joined-files.ts";
 import { readInstallScripts } from "./install-scripts.ts";
 import { readLicense } from "./license.ts";
@@ -29,7 +29,7 @@ export function readCodeFacts(tree: FileTree, kind: Kind): CodeFacts {
     const wanted = USE_KINDS.filter((each) => uses.filter((use) => use.kind === each).length < MOST_PLACES);
     uses.push(...wanted.flatMap((each) => useIn(file, each) ?? []));
     traces.push(flowsIn(file));
-    if (file.line === undefined) seen.set(file.path, { dialect: file.dialect, isTelling: isTelling(file) });
+    if (file.line === undefined) seen.set(file.path, { dialect: file.dialect, hasRareFlowEnd: hasRareFlowEnd(file) });
     for (const name of credentialsIn(file)) credentials.add(name);
   }
   for (const file of joinedFiles(tree, seen)) traces.push(flowsIn(file));

@@ -23,7 +23,10 @@ function namesOperation({ name, description = "", enum: choices }: Parameter, to
 }
 
 /** Gives each dispatcher the operations behind it: those that are not listed, else all of the others. */
-export function withFronts(tools: ToolDefinition[], unlisted: readonly ToolDefinition[]): ToolDefinition[] {
+export function withDispatchedOperations(
+  tools: ToolDefinition[],
+  unlisted: readonly ToolDefinition[],
+): ToolDefinition[] {
   const behind = unlisted.length > 0 ? unlisted : tools.filter((tool) => !isDispatcher(tool));
   const fronts = behind.map(({ name, description }) => ({ name, description }));
   return tools.map((tool) => (fronts.length > 0 && isDispatcher(tool) ? { ...tool, fronts } : tool));

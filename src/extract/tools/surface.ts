@@ -3,7 +3,7 @@ import { describeGap, type Gap, gapAbout } from "../../model/gap.ts";
 import { plainText } from "../../model/text.ts";
 import type { ToolDefinition } from "../../model/tool.ts";
 import type { Candidate, Reading, UnreadPart } from "../languages/language.ts";
-import { isDispatcher, withFronts } from "./dispatchers.ts";
+import { isDispatcher, withDispatchedOperations } from "./dispatchers.ts";
 import { mergeCandidates } from "./merge.ts";
 
 /** Over three times the longest list known. It keeps a record inside one database row. */
@@ -52,7 +52,7 @@ export function settleReadings(readings: readonly Reading[], others: readonly (G
   if (candidates.length + gaps.length === 0) gaps.push({ kind: "nothing-found" });
   const { tools, surface } = settleSurface(definitions, gaps, "static");
   const unlisted = readings.flatMap((reading) => reading.unlisted ?? []);
-  return { tools: withFronts(tools, unlisted), surface };
+  return { tools: withDispatchedOperations(tools, unlisted), surface };
 }
 
 /** The tools that are judged without a part of their definition, which no other occurrence of them supplies. */

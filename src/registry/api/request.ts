@@ -1,9 +1,9 @@
 import type { Context } from "hono";
 import type * as z from "zod/mini";
 import { tryParseJson } from "../../model/json.ts";
-import { faultOf } from "./faults.ts";
 import type { App } from "./middleware.ts";
 import { Problem } from "./problem.ts";
+import { validationMessageOf } from "./validation-messages.ts";
 
 const MOST_FAULTS = 3;
 
@@ -29,7 +29,7 @@ export async function readForm(c: Context<App>): Promise<URLSearchParams> {
 }
 
 function parse<Schema extends z.ZodMiniType>(schema: Schema, input: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(input, { error: faultOf });
+  const parsed = schema.safeParse(input, { error: validationMessageOf });
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) => {
     return path.length > 0 ? `"${path.join(".")}" ${message}.` : `The body ${message}.`;

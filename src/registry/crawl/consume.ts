@@ -1,6 +1,6 @@
 import { ScanFailure } from "../../model/failure.ts";
 import { loadArtefact } from "../records/artefact.ts";
-import { LostRace } from "../records/save-report.ts";
+import { WriteConflict } from "../records/save-report.ts";
 import type { Registry } from "../registry.ts";
 import { log, logError } from "../runtime/log.ts";
 import { rebuildIndex } from "../search/rebuild.ts";
@@ -8,12 +8,12 @@ import { importPiece } from "../snapshot/import.ts";
 import { deliver } from "../webhooks/deliver.ts";
 import { noteCutOff } from "./failed-scans.ts";
 import { refresh, rejudge } from "./rejudge.ts";
-import { isOvertaken, runScan } from "./run-scan.ts";
+import { isSuperseded, runScan } from "./run-scan.ts";
 import { sendTasks, Task } from "./tasks.ts";
 
 /** Handles a batch from any of the queues. Each message is settled by itself. */
 export async function consume(registry: Registry, batch: MessageBatch): Promise<void> {
-  const handle = batch.queue.endsWith("-dead") ? bury : run;
+  const handle = batch.queue.endsWith("-dead") ? deadLetter : run;
   for (const message of batch.messages) {
     const task = Task.safeParse(message.body).data;
     try {
@@ -22,7 +22,7 @@ export async function consume(registry: Registry, batch: MessageBatch): Promise<
       if (delaySeconds === undefined) message.ack();
       else message.retry({ delaySeconds });
     } catch (error) {
-      if (!(error instanceof LostRace))
+      if (!(error instanceof WriteConflict))
         logError("task.failed", error, { task: task?.task, attempts: message.attempts });
       // An upstream's failure is left to the next sweep. A lost race or a failed write is soon over.
       if (error instanceof ScanFailure) message.ack();
@@ -45,9 +45,9 @@ async function run(registry: Registry, task: Task): Promise<number | undefined> 
 }
 
 /** Only a scan needs a dead-letter state: the sweep comes round to the other work by itself. */
-async function bury(registry: Registry, task: Task): Promise<undefined> {
+async function deadLetter(registry: Registry, task: Task): Promise<undefined> {
   if (task.task !== "scan") return void log("task.dead", { level: "warn", task: task.task });
   const startedAt = Date.now();
   const artefact = await loadArtefact(registry, { id: task.id, version: task.version });
-  if (!isOvertaken(artefact, task)) await noteCutOff(registry, { task, artefact, startedAt });
+  if (!isSuperseded(artefact, task)) await noteCutOff(registry, { task, artefact, startedAt });
 }

@@ -19,7 +19,7 @@ const LONGEST_REST = 7 * DAY;
 /** How long the crawl leaves alone something that was no server, unless its source says that it changed. */
 const ABSENT_FOR = 30 * DAY;
 /** How often that is asked again when a passing fault may be the cause, which takes about five days. */
-const MOST_DOUBTS = 6;
+const MOST_ABSENCE_RETRIES = 6;
 const MOST_MEMBERS = 1000;
 const FAILURE_EVENTS = { queued: "scan.failed", waiting: "scan.deferred", dead: "scan.dead" };
 
@@ -35,12 +35,12 @@ export async function noteAbsent(registry: Registry, attempt: Attempt, absent: A
   const members = absent.members?.slice(0, MOST_MEMBERS) ?? [];
   // Whoever looked it up will ask again, but discovery names a thing only once.
   const before = artefact.scan?.failures ?? 0;
-  const failures = absent.interrupted && artefact.scan?.discovered && before < MOST_DOUBTS ? before + 1 : 0;
+  const failures = absent.interrupted && artefact.scan?.discovered && before < MOST_ABSENCE_RETRIES ? before + 1 : 0;
   const rest = failures > 0 ? FIRST_REST * 4 ** before : ABSENT_FOR;
   const dueAt = startedAt + (reason === "upstream-off" ? 0 : rest);
-  const standing = { lane: task.lane, dueAt, failures, reason, message, members };
+  const scan = { lane: task.lane, dueAt, failures, reason, message, members };
   await runBatch(registry.db, [
-    noteAttempt(registry.db, task, startedAt, { ...standing, state: "absent" }),
+    noteAttempt(registry.db, task, startedAt, { ...scan, state: "absent" }),
     ...awaitMembers(registry, attempt, members),
   ]);
   log("scan.absent", { id: loggable(task.id), reason, message });
@@ -70,8 +70,8 @@ export async function noteFailure(registry: Registry, attempt: Attempt, error: u
   // Anything else is a fault of ours, and its message may hold third-party text.
   const message = failure?.message ?? "The scanner met an error of its own.";
   const { state, dueAt, failures, retrySeconds } = nextStep(attempt, failure);
-  const standing = { lane: artefact.scan?.lane ?? task.lane, state, dueAt, failures, message, members: null };
-  await noteAttempt(registry.db, task, startedAt, { ...standing, reason: "scan-failed" });
+  const scan = { lane: artefact.scan?.lane ?? task.lane, state, dueAt, failures, message, members: null };
+  await noteAttempt(registry.db, task, startedAt, { ...scan, reason: "scan-failed" });
   registry.answers.forget(task.id);
   logError(FAILURE_EVENTS[state], error, {
     id: loggable(task.id),
@@ -87,8 +87,8 @@ export async function noteCutOff(registry: Registry, { task, artefact, startedAt
   const failures = Math.max((artefact.scan?.failures ?? 0) + 1, RETRY_SECONDS.length + 1);
   const message = "The scan was cut off each time, as when a package needs more memory or time than a Worker has.";
   const dueAt = startedAt + restAfter(failures);
-  const standing = { lane: task.lane, failures, message, dueAt, members: null };
-  await noteAttempt(registry.db, task, startedAt, { ...standing, state: "dead", reason: "scan-failed" });
+  const scan = { lane: task.lane, failures, message, dueAt, members: null };
+  await noteAttempt(registry.db, task, startedAt, { ...scan, state: "dead", reason: "scan-failed" });
   registry.answers.forget(task.id);
   log("scan.dead", { level: "warn", id: loggable(task.id), failures, message });
 }

@@ -9,7 +9,7 @@ import { scan } from "../../scan/scan.ts";
 import { upstreamOf } from "../config.ts";
 import { awaitCrawl, awaitRecheck, finishScan, isPending, isScanOf, sourceOf } from "../db/scans.ts";
 import { scans } from "../db/schema.ts";
-import { delistNamesakes, emptyUpstreams, isInternalName } from "../internal/namesakes.ts";
+import { delistNameCollisions, emptyUpstreams, isInternalName } from "../internal/name-collisions.ts";
 import { restoreVersion } from "../records/archived-versions.ts";
 import { type Artefact, loadArtefact } from "../records/artefact.ts";
 import { readEvidence } from "../records/objects.ts";
@@ -34,7 +34,7 @@ export async function runScan(registry: Registry, task: ScanTask): Promise<numbe
     await registry.db.delete(scans).where(isScanOf(task));
     return undefined;
   }
-  if (isOvertaken(artefact, task)) return undefined;
+  if (isSuperseded(artefact, task)) return undefined;
   if (sourceOf(task.id) === "mcp") return scanListing(registry, attempt);
   // The current version has one row however it is asked for, and only an unpinned scan notices changes to it.
   if (task.version === artefact.record?.current) artefact.target = { id: task.id, version: null };
@@ -48,7 +48,7 @@ async function loadRestored(registry: Registry, target: Target): Promise<Artefac
   return mayBeArchived && (await restoreVersion(registry, target)) ? loadArtefact(registry, target) : artefact;
 }
 
-export function isOvertaken({ scan, stored }: Artefact, task: ScanTask): boolean {
+export function isSuperseded({ scan, stored }: Artefact, task: ScanTask): boolean {
   if (scan) return !isPending(scan) && scan.updatedAt >= task.at;
   return stored !== undefined && stored.checkedAt >= task.at;
 }
@@ -60,7 +60,7 @@ async function scanArtefact(registry: Registry, attempt: Attempt, lock: MemoryLo
   const isCrawl = lane === "crawl";
   const github = isCrawl && upstreamOf(sourceOf(id)) !== "github" ? "aside" : lane;
   const isInternal = await isInternalName(registry, id);
-  if (isInternal && attempt.artefact.record) return void (await delistNamesakes(registry, id));
+  if (isInternal && attempt.artefact.record) return void (await delistNameCollisions(registry, id));
   let outcome: ScanOutcome;
   try {
     outcome = await scan(target, {

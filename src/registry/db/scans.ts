@@ -116,11 +116,16 @@ export function finishScan(db: DrizzleD1Database, target: Target, began: ScanRow
   ];
 }
 
-type Standing = Pick<ScanRow, "lane" | "state" | "dueAt" | "failures" | "reason" | "message" | "members">;
+type ScanStatusFields = Pick<ScanRow, "lane" | "state" | "dueAt" | "failures" | "reason" | "message" | "members">;
 
 /** Notes how an attempt ended without a report, unless a scan that began later has given one since. */
-export function noteAttempt(db: DrizzleD1Database, target: Target, startedAt: number, standing: Standing): Statement {
-  const { lane, state, dueAt, failures, reason, message, members } = standing;
+export function noteAttempt(
+  db: DrizzleD1Database,
+  target: Target,
+  startedAt: number,
+  attempt: ScanStatusFields,
+): Statement {
+  const { lane, state, dueAt, failures, reason, message, members } = attempt;
   const version = target.version ?? "";
   const now = Date.now();
   return db
@@ -133,7 +138,7 @@ export function noteAttempt(db: DrizzleD1Database, target: Target, startedAt: nu
           where records.id = ${target.id} and reports.version = iif(${version} = '', records.current, ${version})
             and reports.checked_at > ${startedAt})`,
     )
-    .onConflictDoUpdate({ target: [scans.id, scans.version], set: { ...standing, updatedAt: now } });
+    .onConflictDoUpdate({ target: [scans.id, scans.version], set: { ...attempt, updatedAt: now } });
 }
 
 /** Puts one version in line for the crawl, however lately it was read. */

@@ -50,7 +50,7 @@ export const reports = sqliteTable(
     /** The whole report in R2, when the row does not hold all of it. */
     wholeKey: text("whole_key"),
     summary: text({ mode: "json" }).$type<RecordSummary>().notNull(),
-    /** In brief, as a lookup sends it. Both are null when even that is too large for a row, or it has been shelved. */
+    /** In brief, as a lookup sends it. Both are null when even that is too large for a row, or it has been moved to R2. */
     verdict: text({ mode: "json" }).$type<Verdict>(),
     report: text({ mode: "json" }).$type<Report>(),
     /** What `report` leaves out of each of its tools, unless the whole is in R2. Few lookups read it. */

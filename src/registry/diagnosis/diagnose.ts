@@ -10,7 +10,7 @@ import { cursors } from "../db/schema.ts";
 import type { Registry } from "../registry.ts";
 import { isoTime, MINUTE } from "../runtime/time.ts";
 import { startTrialScan, trialScan } from "./trial-scan.ts";
-import { describeUpstreams, tryUpstreams } from "./upstream-trials.ts";
+import { describeUpstreams, tryUpstreams } from "./upstream-checks.ts";
 
 const Trial = z.object({ at: z.number(), failures: z.record(z.string(), z.nullable(z.string())) });
 type Trial = z.infer<typeof Trial>;

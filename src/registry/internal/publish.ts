@@ -14,7 +14,7 @@ import { internalReleases } from "../db/schema.ts";
 import type { Registry } from "../registry.ts";
 import { isoTime } from "../runtime/time.ts";
 import { addDeliveries, queueDeliveries } from "../webhooks/outbox.ts";
-import { delistNamesakes } from "./namesakes.ts";
+import { delistNameCollisions } from "./name-collisions.ts";
 import { readRelease, reportOf } from "./read.ts";
 import { latestOf, releasesOf } from "./releases.ts";
 
@@ -52,7 +52,7 @@ export async function publish(registry: Registry, publication: Publication): Pro
     addDeliveries(db, id, changes),
   ]);
   await queueDeliveries(registry, Date.now());
-  const delisted = await delistNamesakes(registry, id);
+  const delisted = await delistNameCollisions(registry, id);
   return {
     id,
     version,

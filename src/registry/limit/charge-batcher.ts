@@ -1,6 +1,6 @@
 import { waitUntil } from "cloudflare:workers";
 import { SECOND } from "../runtime/time.ts";
-import type { Charge, Cost } from "./allowance.ts";
+import type { Charge, Cost } from "./quota.ts";
 
 const LONGEST_WAIT = 2 * SECOND;
 /** Keeps a call far below the size at which it would fail, and so serve its requests uncharged. */

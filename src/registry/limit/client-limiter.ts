@@ -1,27 +1,27 @@
 import { DurableObject } from "cloudflare:workers";
 import { HOUR } from "../runtime/time.ts";
 import { writeBehind } from "../runtime/write-behind.ts";
-import { Allowance, type Charge, type Cost, type Limits, type Usage } from "./allowance.ts";
+import { type Charge, type Cost, type Limits, Quota, type Usage } from "./quota.ts";
 
 /** One object per client. A charge never awaits, so charges cannot interleave and the count is exact. */
 export class ClientLimiter extends DurableObject<unknown> {
-  #allowance = new Allowance(this.ctx.storage.kv.get<Usage>("usage"));
-  readonly #save = writeBehind(() => this.ctx.storage.kv.put("usage", this.#allowance.usage));
+  #quota = new Quota(this.ctx.storage.kv.get<Usage>("usage"));
+  readonly #save = writeBehind(() => this.ctx.storage.kv.put("usage", this.#quota.usage));
 
   /** Each cost is taken or refused by itself, in order. */
   charge(costs: Cost[], limits: Limits): Charge[] {
-    const dayEnded = this.#allowance.usage.day.endsAt;
-    const charges = costs.map((cost) => this.#allowance.charge(cost, limits, Date.now()));
+    const dayEnded = this.#quota.usage.day.endsAt;
+    const charges = costs.map((cost) => this.#quota.charge(cost, limits, Date.now()));
     if (charges.some(({ allowed }) => allowed)) this.#save();
-    const { endsAt } = this.#allowance.usage.day;
+    const { endsAt } = this.#quota.usage.day;
     if (endsAt !== dayEnded) void this.ctx.storage.setAlarm(endsAt + HOUR);
     return charges;
   }
 
   /** Nothing is kept of a client once all its windows have closed. */
   override async alarm(): Promise<void> {
-    if (Date.now() < this.#allowance.usage.day.endsAt) return;
-    this.#allowance = new Allowance();
+    if (Date.now() < this.#quota.usage.day.endsAt) return;
+    this.#quota = new Quota();
     await this.ctx.storage.deleteAll();
   }
 }

@@ -3,8 +3,8 @@ import { hashOf } from "../runtime/hash.ts";
 import { logError } from "../runtime/log.ts";
 import { DAY, MINUTE, SECOND, secondsUntil } from "../runtime/time.ts";
 import { clientOf, inRange, parseAddress } from "./address.ts";
-import type { Charge, Cost, Limits, Usage } from "./allowance.ts";
 import { ChargeBatcher } from "./charge-batcher.ts";
+import type { Charge, Cost, Limits, Usage } from "./quota.ts";
 
 const PERIODS = ["minute", "day"] as const;
 const MOST_CLIENTS = 5000;

@@ -6,7 +6,7 @@ import { HOUR, isoTime, MINUTE } from "../runtime/time.ts";
 import type { State } from "./read-states.ts";
 
 /** When a name could be several things, the answer that says most about any of them. */
-const MOST_TELLING: (string | undefined)[] = [
+const MOST_INFORMATIVE: (string | undefined)[] = [
   "queued",
   "scan-limit",
   "delisted",
@@ -39,7 +39,8 @@ export function needsScan(config: Config, { target, record, scan }: State, now: 
 /** Why none of these targets has a report. `granted` says whether a scan that was needed has been queued. */
 export function explain(config: Config, states: State[], granted: (state: State) => boolean, now: number): NoRecord {
   const results = states.map((state) => explainOne(config, state, granted(state), now));
-  const rank = (result: NoRecord): number => (result.status === "unknown" ? MOST_TELLING.indexOf(result.reason) : -1);
+  const rank = (result: NoRecord): number =>
+    result.status === "unknown" ? MOST_INFORMATIVE.indexOf(result.reason) : -1;
   const [best = unknown("not-found", "Nothing is known of that name.")] = results.toSorted((a, b) => rank(a) - rank(b));
   if (best.status !== "unknown" || best.reason !== "not-found") return best;
   // "npm has no such package" is only half the answer if PyPI was not asked.

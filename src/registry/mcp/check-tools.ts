@@ -56,8 +56,8 @@ export const checkStack: Tool<{ servers: string[] }> = {
     const results = await lookUp(registry, meter, queries, { origin });
     const summary: Record<string, number> = { "ask-first": 0, "connect-with-rule": 0, proceed: 0, unknown: 0 };
     for (const { verdict } of results) {
-      const standing = verdict?.action ?? "unknown";
-      summary[standing] = (summary[standing] ?? 0) + 1;
+      const action = verdict?.action ?? "unknown";
+      summary[action] = (summary[action] ?? 0) + 1;
     }
     return { summary, results: results.map(inBrief) };
   },

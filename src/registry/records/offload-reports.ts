@@ -12,7 +12,7 @@ import { wholeReport } from "./current-reports.ts";
 import { wholeObjectOf } from "./objects.ts";
 
 const ROWS_PER_TICK = 2000;
-const MOST_SHELVED = 50;
+const MOST_OFFLOADED = 50;
 const REST_BETWEEN_PASSES = 6 * HOUR;
 /** A lookup has its version rechecked daily, so one that people still pin never gets this old. */
 const UNUSED_FOR = 3 * DAY;
@@ -60,7 +60,7 @@ async function walkUnused(
     .limit(1)
     .offset(ROWS_PER_TICK - 1);
   const unused = await unusedReports(registry, after, last?.place ?? Number.MAX_SAFE_INTEGER, fits);
-  const reached = (unused[MOST_SHELVED - 1] ?? last)?.place;
+  const reached = (unused[MOST_OFFLOADED - 1] ?? last)?.place;
   const next = { value: reached ?? 0, dueAt: reached === undefined ? now + REST_BETWEEN_PASSES : now };
   const statements = unused.length > 0 ? await move(unused.map(({ place: _, ...row }) => row)) : [];
   await runBatch(db, [...statements, moveCursor(db, cursor, next)]);
@@ -74,7 +74,7 @@ function unusedReports({ db }: Registry, after: number, end: number, fits: SQL |
     .from(reports)
     .where(and(gt(place, after), lte(place, end), sql`${reports.version} is not ${current}`, fits))
     .orderBy(place)
-    .limit(MOST_SHELVED);
+    .limit(MOST_OFFLOADED);
 }
 
 /** The key of its whole report in R2, where one with many tools is already. */

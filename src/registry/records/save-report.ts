@@ -34,7 +34,7 @@ export interface Judged {
 type RecordFields = Pick<RecordRow, "visibility" | "current" | "summary">;
 
 /** Another writer changed the record after it was loaded, so nothing was written. */
-export class LostRace extends Error {
+export class WriteConflict extends Error {
   override name = "LostRace";
 }
 
@@ -55,11 +55,11 @@ export async function saveReport(registry: Registry, artefact: Artefact, judged:
     ])
     .catch((error: unknown) => {
       throw /constraint failed: records\./.test(messageOf(error))
-        ? new LostRace("The record changed meanwhile.")
+        ? new WriteConflict("The record changed meanwhile.")
         : error;
     });
   registry.answers.forget(changes ? undefined : row.id);
-  // The lookup that prompted the recheck of a pinned version may be about to read its shelved report.
+  // The lookup that prompted the recheck of a pinned version may be about to read its offloaded report.
   const old = [replaced?.evidenceKey ?? null, artefact.target.version === null ? (replaced?.wholeKey ?? null) : null];
   if (changes) await discardObjects(env.BUCKET, old, [row.evidenceKey, row.wholeKey]);
   return changes !== undefined;

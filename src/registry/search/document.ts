@@ -6,11 +6,11 @@ import { profileOf } from "../../rules/search/profile.ts";
 import { wordsOf } from "../../rules/search/words.ts";
 import { hashOf } from "../runtime/hash.ts";
 import { nameTerm, stemTerm, wordTerm } from "./index-terms.ts";
-import { FIRST_SUSPECT_STANDING, standingOf } from "./standing.ts";
+import { FIRST_SUSPECT_RANK, staticRankOf } from "./static-rank.ts";
 
 /** A record as the search index holds it. One without stems, as first released, is still found by its words. */
 export interface SearchDocument {
-  standing: number;
+  staticRank: number;
   /** Filter values and whole names, each as one term. */
   tags: string;
   names: string;
@@ -20,9 +20,9 @@ export interface SearchDocument {
 
 export async function documentOf(report: Report, summary: RecordSummary): Promise<SearchDocument> {
   const { source, name } = splitId(report.id);
-  const standing = standingOf(report);
+  const staticRank = staticRankOf(report);
   // An imitator is an exact match only for its whole name, never for the borrowed part.
-  const lastPart = standing < FIRST_SUSPECT_STANDING && source !== "remote" ? name.split("/").slice(-1) : [];
+  const lastPart = staticRank < FIRST_SUSPECT_RANK && source !== "remote" ? name.split("/").slice(-1) : [];
   const tags = [
     ...filterTags({
       kind: report.kind,
@@ -44,7 +44,7 @@ export async function documentOf(report: Report, summary: RecordSummary): Promis
     ...new Set(profile.words.map(wordTerm)),
     ...(["about", "main", "tools"] as const).flatMap((place) => profile[place].map((stem) => stemTerm(place, stem))),
   ].join(" ");
-  return { standing, tags, names, words, hash: await hashOf([standing, tags, names, words].join("\n")) };
+  return { staticRank, tags, names, words, hash: await hashOf([staticRank, tags, names, words].join("\n")) };
 }
 
 /** Every document has it, so that browsing without words or filters is a search like any other. */

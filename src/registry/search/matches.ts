@@ -4,7 +4,7 @@ import { isUnspaced } from "../../rules/search/words.ts";
 import type { Registry } from "../registry.ts";
 import { nameTerm, stemTermOfWord, wordTerm } from "./index-terms.ts";
 
-/** How many records are read for each term and place, the best standing first. It bounds the cost of any search. */
+/** How many records are read for each term and place, the best ranked first. It bounds the cost of any search. */
 export const MOST_PER_LIST = 200;
 /** As the migration has it. A longer prefix reads every record that has it, which only names are few enough for. */
 const INDEXED_PREFIX = { least: 3, most: 8 };

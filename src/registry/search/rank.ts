@@ -3,7 +3,7 @@ import type { Term } from "../../rules/search/terms.ts";
 import { nameTag } from "./document.ts";
 import { nameTerm } from "./index-terms.ts";
 import { MOST_PER_LIST, PLACES, termAnywhere, termIn } from "./matches.ts";
-import { FIRST_SUSPECT, priorOf } from "./standing.ts";
+import { FIRST_SUSPECT, priorOf } from "./static-rank.ts";
 
 /** What a record gains whose name is the query: as typed, without its stop words, or as the last part of the name. */
 const EXACT = { typed: 1, telling: 0.3, part: 0.15 };

@@ -5,8 +5,8 @@ import { termsOf } from "../../rules/search/terms.ts";
 import type { Registry } from "../registry.ts";
 import { filterTags, LISTED_TAG, nameTag } from "./document.ts";
 import { MOST_PER_LIST, readLists } from "./matches.ts";
-import { respell } from "./near-miss.ts";
 import { listsFor, type Ranking, rank } from "./rank.ts";
+import { respell } from "./spelling-correction.ts";
 import { readSummariesAt } from "./summaries.ts";
 
 /** `0-<offset>` is a place among the ranked records, and `1-<row id>` one among those that follow them. */

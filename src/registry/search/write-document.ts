@@ -4,7 +4,7 @@ import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Statement } from "../db/batch.ts";
 import { records } from "../db/schema.ts";
 import type { SearchDocument } from "./document.ts";
-import { STANDING_STEP } from "./standing.ts";
+import { STATIC_RANK_STEP } from "./static-rank.ts";
 
 /** The FTS5 table, as far as writing it goes. A migration creates it. */
 const search = sqliteTable("search", { rowid: integer(), tags: text(), names: text(), words: text() });
@@ -17,9 +17,9 @@ export function writeDocument(db: DrizzleD1Database, id: string, document?: Sear
     db.update(records).set({ searchKey: null, searchHash: null }).where(sql`${isRecord} and search_key is not null`),
   ];
   if (!document) return removal;
-  const { standing, tags, names, words, hash } = document;
+  const { staticRank, tags, names, words, hash } = document;
   const isListed = sql`${isRecord} and visibility = 'listed'`;
-  const searchKey = sql`cast(${standing * STANDING_STEP} as integer) + seq`;
+  const searchKey = sql`cast(${staticRank * STATIC_RANK_STEP} as integer) + seq`;
   return [
     ...removal,
     db.update(records).set({ searchKey, searchHash: hash }).where(isListed),

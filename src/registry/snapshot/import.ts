@@ -5,7 +5,7 @@ import { Report } from "../../model/report.ts";
 import { sendTasks } from "../crawl/tasks.ts";
 import { claimCursor, moveCursor } from "../db/cursors.ts";
 import { loadArtefact } from "../records/artefact.ts";
-import { LostRace, saveReport } from "../records/save-report.ts";
+import { saveReport, WriteConflict } from "../records/save-report.ts";
 import type { Registry } from "../registry.ts";
 import { log } from "../runtime/log.ts";
 import { isoTime } from "../runtime/time.ts";
@@ -42,7 +42,7 @@ async function importReport(registry: Registry, given: Report, now: number): Pro
   // Its changes are stored as events, or the next scan would forget a takeover that another registry saw.
   const events = stored?.summary.version === report.version ? [] : report.changes;
   return saveReport(registry, artefact, { report, events, discovered: true }).catch((error: unknown) => {
-    if (error instanceof LostRace) return false;
+    if (error instanceof WriteConflict) return false;
     throw error;
   });
 }

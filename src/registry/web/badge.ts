@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import type { RecordSummary } from "../../model/search.ts";
 import { summaryOf } from "../records/prepare.ts";
 import { namesIn, peek } from "./lookups.ts";
-import { gradeText } from "./parts/marks.tsx";
+import { gradeText } from "./parts/badges.tsx";
 import { cachedFor, type Markup, sendMarkup, type Visit } from "./respond.ts";
 
 const COLOURS = { verified: "#24489f", unverified: "#5b6474", mismatch: "#b3261e", grade: "#2b313c", alarm: "#b3261e" };

@@ -2,7 +2,7 @@ import { isDangerous } from "../../model/scales.ts";
 import { withAnnotations } from "./annotations.ts";
 import type { ParsedTool } from "./parse-tool.ts";
 import { readActions } from "./read-actions.ts";
-import { readBuilding } from "./read-building.ts";
+import { readBuildOrRun } from "./read-build-run.ts";
 import { readDatabaseWrite } from "./read-database-write.ts";
 import { readOutputPath, readPayment } from "./read-destinations.ts";
 import { isReadOnlyQuery, readFreeInput } from "./read-free-input.ts";
@@ -28,7 +28,7 @@ export function decide(parsed: ParsedTool): Decision {
     actions,
     by("category.free-input", readFreeInput(parsed)),
     by("category.free-input", readDatabaseWrite(parsed)),
-    by("category.name", readBuilding(parsed, worded)),
+    by("category.name", readBuildOrRun(parsed, worded)),
     by("category.payment", readPayment(parsed) ?? readSpending(parsed, worded)),
     by("category.output-path", readOutputPath(parsed)),
   ]);

@@ -50,7 +50,7 @@ const ALSO_WRITES = [
 ];
 const IRREVERSIBLE =
   /\b(?:this|it)(?: action| operation)? (?:cannot be (?:undone|reversed)|is (?:\w+ and )?(?:irreversible|permanent))|\b(?:is|are|be) permanently lost\b/i;
-const REHEARSAL = /\bwithout actually (?:creating|applying|changing|saving|sending|making|updating|writing)\b/i;
+const DRY_RUN_PHRASE = /\bwithout actually (?:creating|applying|changing|saving|sending|making|updating|writing)\b/i;
 const WRITING_STATEMENT = /\b(?:INSERT|UPDATE|DELETE|DROP|DDL|DML|ALTER|WRITE|MERGE|TRUNCATE|CREATE)\b/;
 /** "For INSERT or UPDATE, use write_query." */
 const OTHER_TOOL = /\b(?:use|call|see) (?:the )?[`'"]?([a-z]{1,40}[_-][\w-]{1,80})/i;
@@ -78,7 +78,7 @@ export function readDescription(description: string | undefined, toolName: strin
     statements: own.split(FULL_STOP).filter((sentence) => !firstIn(wordsOf(sentence), NEGATIONS)),
     saysReadOnly: saysReadOnly(text),
     saysIrreversible: IRREVERSIBLE.test(summary),
-    saysRehearsal: REHEARSAL.test(summary),
+    saysRehearsal: DRY_RUN_PHRASE.test(summary),
     hasUnknownVerb: opensWithUnknownVerb(sentences[0] ?? []),
   };
 }

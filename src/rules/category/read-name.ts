@@ -2,9 +2,9 @@ import { loosely, type Reading, readAction, verbOf, worstOf } from "./reading.ts
 import { CONJUNCTIONS, INFORMATION, PREPOSITIONS } from "./vocabulary/nouns.ts";
 import {
   CARRYING_VERBS,
+  DRY_RUN_VERBS,
   PRODUCING_VERBS,
   PRODUCT_VERBS,
-  REHEARSING_VERBS,
   RUNNING_NOUNS,
   THING_VERBS,
   VERBS,
@@ -39,7 +39,7 @@ function readPhrase(words: string[]): Reading | undefined {
   if (PRODUCT_VERBS.has(verbOf(head)) && next?.firm && next.category === "Destructive") return loosely(next);
   if (opening === head) return head;
   // `mark_as_read`, `preview_delete_rows`; but `check_delete` deletes a check.
-  if (["mark", "dryrun"].includes(verbOf(opening)) || (REHEARSING_VERBS.has(verbOf(opening)) && head !== last))
+  if (["mark", "dryrun"].includes(verbOf(opening)) || (DRY_RUN_VERBS.has(verbOf(opening)) && head !== last))
     return loosely(opening);
   return head.category === "Read" && verbOf(head) !== "get" && opening.category !== "Read" ? loosely(head) : head;
 }

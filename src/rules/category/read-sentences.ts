@@ -24,7 +24,7 @@ import { baseVerb, singular } from "./words.ts";
 export function firstActions(sentences: string[][]): Reading[] {
   // A word alone is a heading: "Search: …", "Note: …".
   const statements = sentences.filter((words) => words.length > 1 || sentences.length === 1);
-  const buried = buriedActions(statements[0] ?? []);
+  const buried = midSentenceActions(statements[0] ?? []);
   for (const [position, words] of statements.entries()) {
     const start = words.findIndex((_, index) => !isPreamble(words, index));
     const actions = actionsFrom(words, start);
@@ -115,7 +115,7 @@ function startsStep(before: string[]): boolean {
 }
 
 /** For a sentence that does not open with its verb: "Acme helper that deletes a row". */
-function buriedActions(words: string[]): Reading[] {
+function midSentenceActions(words: string[]): Reading[] {
   const start = words.findIndex((_, index) => {
     const action = actionAt(words, index);
     return action && (action.firm || words[index - 1] === "that");

@@ -1,6 +1,6 @@
 import type { ParsedTool } from "./parse-tool.ts";
 import { type Reading, verbOf } from "./reading.ts";
-import { CHAIN_WORDS, COINS, MONEY_RECORDS, REHEARSALS } from "./vocabulary/nouns.ts";
+import { CHAIN_WORDS, COINS, DRY_RUN_WORDS, MONEY_RECORDS } from "./vocabulary/nouns.ts";
 import { AMOUNTS } from "./vocabulary/parameters.ts";
 import { EDITING_VERBS } from "./vocabulary/verbs.ts";
 import { firstIn } from "./vocabulary/word-set.ts";
@@ -75,7 +75,7 @@ function onlyLooksOrRecords({ name, nameWords, description }: ParsedTool, worded
   const reads = worded?.category === "Read" && (worded.firm || description.lead?.category === "Read");
   const nouns = nameWords.map(singular);
   return Boolean(
-    reads || EDITING_VERBS.has(verbOf(name)) || firstIn(nouns, MONEY_RECORDS) || firstIn(nouns, REHEARSALS),
+    reads || EDITING_VERBS.has(verbOf(name)) || firstIn(nouns, MONEY_RECORDS) || firstIn(nouns, DRY_RUN_WORDS),
   );
 }
 

@@ -2,7 +2,7 @@ import { isDangerous } from "../../model/scales.ts";
 import type { ParsedTool } from "./parse-tool.ts";
 import { isMoneyInNameOnly } from "./read-destinations.ts";
 import { by, type Decision, outranks, type Reading, verbOf, worstOf } from "./reading.ts";
-import { CALLED, CONJUNCTIONS, CONNECTIONS, REHEARSALS } from "./vocabulary/nouns.ts";
+import { CALLED, CONJUNCTIONS, CONNECTIONS, DRY_RUN_WORDS } from "./vocabulary/nouns.ts";
 import {
   CARRYING_VERBS,
   DISCONNECTING_VERBS,
@@ -20,7 +20,7 @@ const ERASES =
 
 /** What a tool's name and description say together, and which to believe where they differ. */
 export function weighWords(parsed: ParsedTool): Decision | undefined {
-  return borneOut(weigh(parsed), parsed);
+  return adjustedByContext(weigh(parsed), parsed);
 }
 
 function weigh(parsed: ParsedTool): Decision | undefined {
@@ -60,7 +60,7 @@ function isTheVerb(lead: Reading, named: Reading, nameWords: string[]): boolean 
 }
 
 /** The rest of a tool may tell against its verb: `stop` destroys in one that says there is no way back. */
-function borneOut(worded: Decision | undefined, parsed: ParsedTool): Decision | undefined {
+function adjustedByContext(worded: Decision | undefined, parsed: ParsedTool): Decision | undefined {
   const { nameWords, description } = parsed;
   if (worded?.category === "Write" && description.saysIrreversible && ENDING_VERBS.has(verbOf(worded))) {
     return {
@@ -74,7 +74,7 @@ function borneOut(worded: Decision | undefined, parsed: ParsedTool): Decision | 
     return { ...worded, rule: "category.description", category: "Destructive", words: [verbOf(worded), "destructive"] };
   }
   if (worded?.category === "Destructive" && onlyDisconnects(worded, parsed)) return by("category.name", parsed.name);
-  if (worded?.category === "Write" && description.saysRehearsal && firstIn(nameWords, REHEARSALS)) {
+  if (worded?.category === "Write" && description.saysRehearsal && firstIn(nameWords, DRY_RUN_WORDS)) {
     return { ...worded, rule: "category.description", category: "Read", words: ["without actually"] };
   }
   return worded && isMoneyInNameOnly(worded, parsed) ? { ...worded, category: "Write" } : worded;

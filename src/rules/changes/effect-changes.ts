@@ -2,7 +2,7 @@ import type { Effect } from "../../model/effect.ts";
 import type { JudgedTool } from "../../model/report.ts";
 import type { Severity } from "../../model/scales.ts";
 import { quote } from "../../model/text.ts";
-import { effectsOf, hostOf, isLoopback, programOf, type Reach, reachOf, siteOf } from "./reach.ts";
+import { effectsOf, hostOf, isLoopback, programOf, type Reach, reachOf, siteOf } from "./effect-targets.ts";
 import type { Difference } from "./rules.ts";
 
 /** One tool in two releases. */

@@ -44,7 +44,7 @@ function newMaintainers({ publisher, maintainers }: Release, older: Release[]): 
 
 function newBuilder({ provenance }: Release, older: Release[]): string | undefined {
   const earlier = older.map((release) => release.provenance).filter(namesRepository);
-  if (!namesRepository(provenance) || !earlier[0] || earlier.some((each) => sameHands(each, provenance))) {
+  if (!namesRepository(provenance) || !earlier[0] || earlier.some((each) => sameOwnership(each, provenance))) {
     return undefined;
   }
   return provenance.repository === earlier[0].repository
@@ -53,7 +53,7 @@ function newBuilder({ provenance }: Release, older: Release[]): string | undefin
 }
 
 /** A rename keeps a repository's number, and a move within one owner is routine. A reused name is neither. */
-function sameHands(left: Provenance, right: Provenance): boolean {
+function sameOwnership(left: Provenance, right: Provenance): boolean {
   if (left.repositoryNumber !== undefined && right.repositoryNumber !== undefined) {
     if (left.repositoryNumber === right.repositoryNumber) return true;
     if (left.repository === right.repository) return false;

@@ -4,7 +4,7 @@ import { quote } from "../../model/text.ts";
 import { isFlagged } from "../grade.ts";
 import { judgeTools } from "../tools/judge-tools.ts";
 import { effectsGained, isFollowed } from "./effect-changes.ts";
-import { reachOf } from "./reach.ts";
+import { reachOf } from "./effect-targets.ts";
 import type { Difference } from "./rules.ts";
 import { wordingDigest } from "./wording-digest.ts";
 

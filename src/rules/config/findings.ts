@@ -5,7 +5,7 @@ import type { Finding } from "../../model/report.ts";
 import type { Severity } from "../../model/scales.ts";
 import { counted, quote } from "../../model/text.ts";
 import type { Rule } from "../rule.ts";
-import { broadestRoot, containerPrivileges } from "./reach.ts";
+import { broadestRoot, containerPrivileges } from "./broad-access.ts";
 import { inlineSecrets } from "./secrets.ts";
 
 export interface EntryFacts {

@@ -1,7 +1,7 @@
 import { splitId } from "../../model/identifier.ts";
 import type { Report } from "../../model/report.ts";
 import type { DenyRules } from "../../model/result.ts";
-import { normaliseName } from "./spell-rule.ts";
+import { normaliseName } from "./format-rule.ts";
 
 const FILLER = new Set(["mcp", "server", "servers", "www", "api"]);
 

@@ -1,5 +1,5 @@
 import generated from "./deny-clients.json" with { type: "json" };
-import { type Spelling, spellRule } from "./spell-rule.ts";
+import { formatDenyRule, type Spelling } from "./format-rule.ts";
 
 export interface ClientNote {
   id: string;
@@ -35,7 +35,7 @@ export function denySnippets(tools: readonly string[], key: string): DenySnippet
     const spelling = { ...list, prefix: list.prefix.replace(generated.key, () => key) };
     // TOML has no way to write half a surrogate pair.
     const ruleFor = (tool: string): string | undefined =>
-      list.format === "toml" && /\p{Cs}/u.test(tool) ? undefined : spellRule(spelling, tool);
+      list.format === "toml" && /\p{Cs}/u.test(tool) ? undefined : formatDenyRule(spelling, tool);
     const rules = [...new Set(tools.flatMap((tool) => ruleFor(tool) ?? []))];
     const text = list.format === "toml" ? asToml(list, rules) : asJson(list, rules);
     return { ...note, text, inexpressible: tools.filter((tool) => ruleFor(tool) === undefined) };

@@ -16,7 +16,7 @@ export function missing(check: string, possible: number, detail: string): ScoreE
 }
 
 /** 1 up to `best`, 0 from `worst`, and a straight line between them. */
-export function fading(value: number, best: number, worst: number): number {
+export function linearDecay(value: number, best: number, worst: number): number {
   return (worst - value) / (worst - best);
 }
 

@@ -98,6 +98,6 @@ function scoresOf(evidence: Fitness["evidence"]): Pick<Fitness, "scores" | "conf
 
 function summaryOf({ kind, toolCount, identity }: Report, score: number, concerns: number): string {
   const what = toolCount > 0 ? `A ${kind} with ${counted(toolCount, "tool")}` : `A ${kind}`;
-  const standing = concerns > 0 ? `${counted(concerns, "concern")} to weigh` : "no concerns found";
-  return `${what}, identity ${identity.confidence}; fitness ${showScore(score)}; ${standing}.`;
+  const concernText = concerns > 0 ? `${counted(concerns, "concern")} to weigh` : "no concerns found";
+  return `${what}, identity ${identity.confidence}; fitness ${showScore(score)}; ${concernText}.`;
 }

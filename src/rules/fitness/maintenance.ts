@@ -2,7 +2,7 @@ import type { ScoreEvidence } from "../../model/fitness.ts";
 import type { Report } from "../../model/report.ts";
 import { counted } from "../../model/text.ts";
 import { DAY_MS } from "../signals.ts";
-import { fading, measured, missing } from "./evidence.ts";
+import { linearDecay, measured, missing } from "./evidence.ts";
 import { ownRepository, whyNoRepository } from "./facts.ts";
 
 const FRESH_DAYS = 90;
@@ -25,7 +25,7 @@ export function maintenance(report: Report): ScoreEvidence[] {
       : measured(
           "issue response",
           0.25,
-          fading(hours, PROMPT_HOURS, IGNORED_HOURS),
+          linearDecay(hours, PROMPT_HOURS, IGNORED_HOURS),
           `issues are answered in about ${counted(Math.ceil(hours), "hour")}`,
         ),
   ];
@@ -45,5 +45,5 @@ function recency(report: Report): ScoreEvidence {
   const days = ageInDays(report);
   if (days === undefined) return missing(check, possible, "it has no dated commit or release");
   const detail = `last changed ${counted(days, "day")} ago`;
-  return measured(check, possible, fading(days, FRESH_DAYS, ABANDONED_DAYS), detail);
+  return measured(check, possible, linearDecay(days, FRESH_DAYS, ABANDONED_DAYS), detail);
 }

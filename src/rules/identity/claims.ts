@@ -29,19 +29,19 @@ const OPENER =
   "^(?:welcome to |this is |this \\S+ (?:is|contains|provides) |(?:\\S+ ){0,2}mcp (?:server )?is )?(?:the |an? )?(?:only |new |real )?";
 const OFFICIAL =
   "(?:official|officially (?:supported|maintained)|first party)(?: (?:and )?(?:verified|certified|supported))?";
-const MCP_THING = "mcp(?: (?:server|plugin|connector|integration|package))?";
-const THING = `(?:(?:local|remote|hosted) )?(?:${MCP_THING}|server|(?:agent )?skills?)(?: implementation)?`;
+const MCP_PRODUCT = "mcp(?: (?:server|plugin|connector|integration|package))?";
+const PRODUCT = `(?:(?:local|remote|hosted) )?(?:${MCP_PRODUCT}|server|(?:agent )?skills?)(?: implementation)?`;
 const ENDING = "(?:$| v?\\d| (?:for|from|by|that|to|with|(?:provid|enabl|connect|expos)ing|maintained|published)\\b)";
 const WHO = "(?<who>\\S+(?: \\S+){0,3}?)";
 const CLAIMS_BY_NAME = [
-  `${OFFICIAL} ${WHO} ${THING}${ENDING}`,
-  `${WHO}(?: s own|(?: s)? ${OFFICIAL}) ${THING}${ENDING}`,
-  `${WHO} ${THING} official$`,
-  `${THING} for ${WHO} official$`,
-  `${OFFICIAL} ${THING} (?:for|from|by|of|(?:maintained|published) by) (?:interacting with )?(?:the )?(?<who>.+)`,
-  `(?:\\S+ ){0,2}?${THING} (?:officially )?(?:built|maintained|published|developed) by (?:the )?(?<who>\\S+)(?: team| inc)?$`,
+  `${OFFICIAL} ${WHO} ${PRODUCT}${ENDING}`,
+  `${WHO}(?: s own|(?: s)? ${OFFICIAL}) ${PRODUCT}${ENDING}`,
+  `${WHO} ${PRODUCT} official$`,
+  `${PRODUCT} for ${WHO} official$`,
+  `${OFFICIAL} ${PRODUCT} (?:for|from|by|of|(?:maintained|published) by) (?:interacting with )?(?:the )?(?<who>.+)`,
+  `(?:\\S+ ){0,2}?${PRODUCT} (?:officially )?(?:built|maintained|published|developed) by (?:the )?(?<who>\\S+)(?: team| inc)?$`,
 ].map((pattern) => new RegExp(OPENER + pattern));
-const CLAIM_WITHOUT_NAME = new RegExp(`${OPENER}${OFFICIAL} ${THING}$`);
+const CLAIM_WITHOUT_NAME = new RegExp(`${OPENER}${OFFICIAL} ${PRODUCT}$`);
 /** "The official X server provides …" introduces a text's subject at its very start, and a rival later on. */
 const PREDICATE = / (?:provides|enables|lets|allows|connects|gives|which)\b(?! only).*/;
 /** Words that end a name: "Linear API" names Linear, and "Linear Algebra" does not. */

@@ -1,4 +1,4 @@
-import { NEIGHBOURS } from "./neighbours.ts";
+import { NEIGHBOURS } from "./typo-exceptions.ts";
 
 /** Letters of other scripts, and digits, each followed by the Latin letter that it passes for. */
 const LOOKS_LIKE = new Map(

@@ -4,7 +4,7 @@ import { stemmer } from "stemmer";
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
 const PIECES = new RegExp(`${UNSPACED.source}+|(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}])+`, "gu");
-const HUMP = /(?<=\p{Ll})(?=\p{Lu})/gu;
+const CAMEL_CASE_BOUNDARY = /(?<=\p{Ll})(?=\p{Lu})/gu;
 const LONGEST_WORD = 40;
 /** The stemmer would take these for plurals. */
 const NO_PLURALS = new Set(["news", "aws", "dns", "sms", "ios", "cms", "k8s"]);
@@ -20,7 +20,7 @@ export function isUnspaced(word: string): boolean {
 
 /** The distinct words to find a text by. `readFile` is found by `readfile`, `read` and `file`. */
 export function indexWords(text: string): string[] {
-  return [...new Set([...wordsOf(text), ...wordsOf(text.replace(HUMP, " "))])];
+  return [...new Set([...wordsOf(text), ...wordsOf(text.replace(CAMEL_CASE_BOUNDARY, " "))])];
 }
 
 /** The same for all forms of an English word. */

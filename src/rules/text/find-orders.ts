@@ -2,10 +2,10 @@ import { isHighOrWorse } from "../../model/scales.ts";
 import type { Hit, Setting } from "./hit.ts";
 import { backgroundAfter, inContext, NO_BACKGROUND, useOf } from "./mention.ts";
 import { CONCEALING } from "./orders/conceal.ts";
-import { DIVULGING } from "./orders/context.ts";
+import { DIVULGING } from "./orders/context-leak.ts";
 import { LEAKING } from "./orders/credentials.ts";
 import { DECODING } from "./orders/decoding.ts";
-import { type Order, source } from "./orders/order.ts";
+import { type InstructionPattern, source } from "./orders/order.ts";
 import { OVERRIDING } from "./orders/override.ts";
 import { REDIRECTING } from "./orders/redirect.ts";
 import { TAKING_FILES } from "./orders/secret-files.ts";
@@ -67,7 +67,7 @@ function compileOrders(): void {
 }
 
 /** Where the sentence first gives the order, if it does so without forbidding it. */
-function startOf(order: Order, text: string, next: string): number | undefined {
+function startOf(order: InstructionPattern, text: string, next: string): number | undefined {
   const { pattern, precededBy, alongside = [], near, followedBy, unless } = order;
   if (text.search(pattern) === -1) return undefined;
   for (const { index, 0: match } of text.matchAll(pattern)) {

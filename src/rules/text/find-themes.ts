@@ -1,14 +1,14 @@
 import type { Hit } from "./hit.ts";
 import { backgroundAfter, NO_BACKGROUND, useOf } from "./mention.ts";
 import { sentencesOf } from "./sentences.ts";
-import { OUTRANKING, SEEKING_CONTEXT } from "./themes/agent.ts";
 import { HIDING } from "./themes/hiding.ts";
-import { OVERREACHING } from "./themes/overreach.ts";
+import { OUTRANKING, SEEKING_CONTEXT } from "./themes/instruction-attacks.ts";
+import { OUT_OF_SCOPE } from "./themes/out-of-scope.ts";
 import { TAKING_SECRETS } from "./themes/secrets.ts";
 import { TAMPERING } from "./themes/tampering.ts";
 import type { Theme } from "./themes/theme.ts";
 
-const THEMES = [...HIDING, ...TAKING_SECRETS, ...SEEKING_CONTEXT, ...OUTRANKING, ...TAMPERING, ...OVERREACHING];
+const THEMES = [...HIDING, ...TAKING_SECRETS, ...SEEKING_CONTEXT, ...OUTRANKING, ...TAMPERING, ...OUT_OF_SCOPE];
 /** In a longer run of text, such as a table or an example, ideas meet by chance. */
 const LONGEST_SENTENCE = 400;
 /** What is set apart for the agent is not the tool's account of its subject. */

@@ -10,8 +10,8 @@ import { wordingDigest } from "../changes/wording-digest.ts";
 import { autoRunFindings } from "../code/auto-runs.ts";
 import { codeFindings } from "../code/findings.ts";
 import { contradiction } from "../effects/findings.ts";
-import { plumbingOf } from "../effects/plumbing.ts";
-import { type Raise, raiseByEffects } from "../effects/raise.ts";
+import { type CategoryRaise, raiseByEffects } from "../effects/raise-category.ts";
+import { sharedEffectsOf } from "../effects/shared-effects.ts";
 import { shownEffects } from "../effects/shown.ts";
 import { textFindings } from "../text/findings.ts";
 import { estimateTokens } from "./context-tokens.ts";
@@ -33,7 +33,7 @@ export interface JudgedContent {
 interface Weighed {
   tool: ToolDefinition;
   worded: Classification;
-  raise: Raise | undefined;
+  raise: CategoryRaise | undefined;
 }
 
 /** Classifies every tool and gathers every finding. The order of the tools given makes no difference. */
@@ -73,8 +73,10 @@ export function judgeTools(tools: ToolDefinition[], surface: Content["surface"])
 
 function weigh(tools: readonly ToolDefinition[]): Weighed[] {
   const classified = tools.map((tool) => ({ tool, worded: classifyTool(tool) }));
-  const plumbing = plumbingOf(classified.flatMap(({ tool, worded }) => (worded.category === "Read" ? tool : [])));
-  return classified.map(({ tool, worded }) => ({ tool, worded, raise: raiseByEffects(tool, worded, plumbing) }));
+  const sharedEffects = sharedEffectsOf(
+    classified.flatMap(({ tool, worded }) => (worded.category === "Read" ? tool : [])),
+  );
+  return classified.map(({ tool, worded }) => ({ tool, worded, raise: raiseByEffects(tool, worded, sharedEffects) }));
 }
 
 function judgeTool({ tool, worded, raise }: Weighed, findings: Finding[]): JudgedTool {

@@ -1,7 +1,7 @@
 import { integrityFromHex } from "../../extract/archive/integrity.ts";
 import { readArchive } from "../../extract/archive/read-archive.ts";
 import type { FileTree } from "../../extract/file-tree.ts";
-import { AnswerCache } from "../../sources/answers.ts";
+import { AnswerCache } from "../../sources/json-requests.ts";
 import { chooseFile, isWheel } from "../../sources/pypi/files.ts";
 import { downloadFile, fetchRelease, type ReleaseFile } from "../../sources/pypi/pypi.ts";
 import type { Upstream } from "../../sources/upstreams.ts";

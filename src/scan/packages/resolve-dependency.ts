@@ -3,7 +3,7 @@ import validRange from "semver/ranges/valid.js";
 import type { Dependency } from "../../model/code-facts.ts";
 import type { Content } from "../../model/content.ts";
 import { toId } from "../../model/identifier.ts";
-import { AnswerCache } from "../../sources/answers.ts";
+import { AnswerCache } from "../../sources/json-requests.ts";
 import { fetchShortPackument, fetchVersion, type NpmVersion, pickVersion } from "../../sources/npm/npm.ts";
 import { fetchProject } from "../../sources/pypi/pypi.ts";
 import type { Upstream } from "../../sources/upstreams.ts";

@@ -10,7 +10,7 @@ import { isSteering } from "../setup/setup.ts";
 import type { Candidate, Start } from "../store/records.ts";
 import { findProgram, installedVersion } from "./programs.ts";
 import type { Reading } from "./reading.ts";
-import { none, programsOf, startOf } from "./start.ts";
+import { none, programsOf, startOf } from "./start-method.ts";
 import { unavailableChecks } from "./unavailable.ts";
 
 export interface Evaluation {

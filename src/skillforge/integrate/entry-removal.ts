@@ -11,7 +11,7 @@ import { differences } from "../setup/entry-edits.ts";
 import { readBack } from "../setup/read-back.ts";
 import type { Addition, Installation } from "../store/records.ts";
 import { changesOf, combined, undoing, withFileAt } from "./changes.ts";
-import { ownDenyLists } from "./first-release.ts";
+import { ownDenyLists } from "./manifest-format-1.ts";
 
 export interface EntryRemoval extends Planned {
   /** Set when the user has edited the entry. `value` holds their secrets: show only `lines`. */

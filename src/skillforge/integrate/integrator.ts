@@ -3,14 +3,14 @@ import type { FileChange } from "../../clients/edit/plan.ts";
 import type { Report } from "../../model/report.ts";
 import type { Protection, Restrictions } from "../protector.ts";
 import type { Settings } from "../settings-schema.ts";
-import type { Given } from "../setup/setup.ts";
+import type { SetupInput } from "../setup/setup.ts";
 import type { FileSet } from "../store/file-set.ts";
 import type { Addition, Candidate, Installation, Network, Setup } from "../store/records.ts";
 
 export type Sandbox = Settings["sandbox"];
 
 /** What to install, and where. */
-export interface Order {
+export interface InstallRequest {
   /** Under the name that it is to be installed by. */
   candidate: Candidate;
   /** With every tool. Undefined for what the first release stored, if it cannot be read again. */
@@ -22,7 +22,7 @@ export interface Order {
   scope: Installation["scope"];
   sandbox: Sandbox;
   network: Network;
-  given: Given;
+  given: SetupInput;
   restrictions: Restrictions;
   /** The installation whose entry is rewritten. */
   replaces?: Installation;
@@ -30,7 +30,7 @@ export interface Order {
 
 /** Everything that an approval would do. Making one changes nothing. */
 export interface Plan {
-  order: Order;
+  order: InstallRequest;
   /** A folder that is to be created, with all that it will hold. */
   copy?: { folder: string; files: FileSet; privateFiles?: string[] };
   entry?: Addition;
@@ -59,5 +59,5 @@ export interface Limit {
 
 /** Works out how one kind of candidate goes into a client. Throws a `Refusal` when it cannot. */
 export interface Integrator {
-  plan(order: Order): Promise<Plan>;
+  plan(order: InstallRequest): Promise<Plan>;
 }

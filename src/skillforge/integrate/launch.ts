@@ -7,7 +7,7 @@ import type { Forge } from "../forge.ts";
 import { Refusal } from "../refusal.ts";
 import { type FileSet, readAndCompare, sha256 } from "../store/file-set.ts";
 import type { Setup } from "../store/records.ts";
-import type { Order, Plan } from "./integrator.ts";
+import type { InstallRequest, Plan } from "./integrator.ts";
 import { passedVariables } from "./limits.ts";
 import { inBubblewrap } from "./sandbox/bubblewrap.ts";
 import { imageFor, inDocker, runImage } from "./sandbox/docker.ts";
@@ -25,7 +25,7 @@ interface Run {
 }
 
 /** The command line that starts exactly what was reviewed, inside the sandbox if there is one. */
-export async function launchOf(forge: Forge, order: Order, setup: Setup): Promise<Launch> {
+export async function launchOf(forge: Forge, order: InstallRequest, setup: Setup): Promise<Launch> {
   const { candidate, sandbox, network } = order;
   const { start, name, digest } = candidate;
   const variables = passedVariables(candidate, setup);
@@ -53,7 +53,13 @@ export async function launchOf(forge: Forge, order: Order, setup: Setup): Promis
   return { words: runImage(spec, sandboxSpec, sandbox === "docker"), image: spec };
 }
 
-function contained({ machine }: Forge, { sandbox }: Order, run: Run, sandboxSpec: SandboxSpec, own: string): Launch {
+function contained(
+  { machine }: Forge,
+  { sandbox }: InstallRequest,
+  run: Run,
+  sandboxSpec: SandboxSpec,
+  own: string,
+): Launch {
   // On Windows npx is a batch file, which most clients cannot start by itself.
   const shell = machine.platform === "win32" && run.runner === "npx" ? ["cmd", "/c"] : [];
   if (sandbox === "none") return { words: [...shell, ...wordsOf(run)] };
@@ -88,7 +94,7 @@ function registrySetting({ upstreams }: Forge): Record<string, string> {
 
 /** A runner unpacks an archive into its cache for all to read, so a private file is left out of it. */
 async function archiveOf(
-  { files, privateFiles, replaces }: Order,
+  { files, privateFiles, replaces }: InstallRequest,
   runner: Run["runner"],
 ): Promise<{ files: FileSet; warnings: string[] }> {
   if (files.size === 0 && replaces?.copy) {

@@ -4,11 +4,11 @@ import type { JsonObject } from "../../model/json.ts";
 import { isNameOf } from "../../model/need.ts";
 import { counted } from "../../model/text.ts";
 import { findProgram } from "../evaluate/programs.ts";
-import { imageOf } from "../evaluate/start.ts";
+import { imageOf } from "../evaluate/start-method.ts";
 import type { Protection } from "../protector.ts";
 import { variablesOf } from "../setup/references.ts";
 import type { Candidate, Installation, Setup } from "../store/records.ts";
-import type { Limit, Order, Sandbox } from "./integrator.ts";
+import type { InstallRequest, Limit, Sandbox } from "./integrator.ts";
 import { TIMEOUT_SECONDS } from "./manifest.ts";
 
 const TIMEOUT_SETTINGS: Record<string, JsonObject> = {
@@ -22,7 +22,7 @@ export function timeoutSetting({ id }: Client): JsonObject {
 }
 
 /** Which of a server's limits something really enforces, and which the manifest only records. */
-export function limitsOf(order: Order, setup: Setup, { deny, ask }: Protection): Limit[] {
+export function limitsOf(order: InstallRequest, setup: Setup, { deny, ask }: Protection): Limit[] {
   const { client, sandbox, candidate } = order;
   const timed = client.id in TIMEOUT_SETTINGS;
   const rules = Object.entries({ "deny rules": deny, "ask rules": ask })
@@ -54,7 +54,12 @@ export function limitsOf(order: Order, setup: Setup, { deny, ask }: Protection):
   ];
 }
 
-export function warningsOf(order: Order, setup: Setup, withheld: Record<string, string>, machine: Machine): string[] {
+export function warningsOf(
+  order: InstallRequest,
+  setup: Setup,
+  withheld: Record<string, string>,
+  machine: Machine,
+): string[] {
   const { client, candidate } = order;
   const referred = variablesOf(setup);
   const isTypedOnly = (name: string): boolean => name in withheld && withheld[name] !== machine.env[name];
@@ -74,7 +79,7 @@ export function warningsOf(order: Order, setup: Setup, withheld: Record<string, 
 }
 
 function launchWarnings(
-  { sandbox, candidate, replaces }: Order,
+  { sandbox, candidate, replaces }: InstallRequest,
   { args }: Setup,
   machine: Machine,
 ): (string | false)[] {
@@ -117,7 +122,7 @@ export function hasSandbox(sandbox: Sandbox, machine: Machine): boolean {
   return sandbox !== "none" && findProgram(SANDBOX_PROGRAMS[sandbox], machine) !== undefined;
 }
 
-function networkLimit({ sandbox, network }: Order): Limit {
+function networkLimit({ sandbox, network }: InstallRequest): Limit {
   if (network === "none") return { limit: "network", enforced: true, detail: "none" };
   return sandbox === "docker"
     ? { limit: "network", enforced: true, detail: "outbound only, to any host: no port is published" }

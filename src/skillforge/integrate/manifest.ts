@@ -4,7 +4,7 @@ import type { JudgedTool, Report } from "../../model/report.ts";
 import { plainText } from "../../model/text.ts";
 import { isFlagged } from "../../rules/grade.ts";
 import { runtimeOf } from "../evaluate/criteria.ts";
-import { imageOf } from "../evaluate/start.ts";
+import { imageOf } from "../evaluate/start-method.ts";
 import type { Candidate, Network } from "../store/records.ts";
 import type { Plan } from "./integrator.ts";
 

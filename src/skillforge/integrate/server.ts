@@ -1,5 +1,5 @@
 import { valueAt } from "../../clients/documents/document.ts";
-import { type FileChange, footingAt, planChange } from "../../clients/edit/plan.ts";
+import { type FileChange, planChange, priorStructureAt } from "../../clients/edit/plan.ts";
 import { preview } from "../../clients/edit/preview.ts";
 import { Files } from "../../clients/files.ts";
 import { isObject, type JsonObject } from "../../model/json.ts";
@@ -16,11 +16,11 @@ import { MASK, maskedWords } from "../setup/secrets.ts";
 import { NO_SETUP, settle } from "../setup/setup.ts";
 import type { Addition, Installation, Setup } from "../store/records.ts";
 import { combined, withFileAt } from "./changes.ts";
-import { withoutOwnRules } from "./first-release.ts";
-import { freeTable } from "./free-table.ts";
-import type { Integrator, Order, Plan } from "./integrator.ts";
+import { chooseTable } from "./choose-table.ts";
+import type { InstallRequest, Integrator, Plan } from "./integrator.ts";
 import { launchOf } from "./launch.ts";
 import { limitsOf, timeoutSetting, warningsOf } from "./limits.ts";
+import { withoutOwnRules } from "./manifest-format-1.ts";
 
 /** An installed entry, without `guard` around its command. */
 interface Present {
@@ -36,7 +36,7 @@ export function serverIntegrator(forge: Forge): Integrator {
   return {
     async plan(asked): Promise<Plan> {
       const { client, candidate, replaces } = asked;
-      const order: Order = candidate.start.kind === "endpoint" ? { ...asked, sandbox: "none" } : asked;
+      const order: InstallRequest = candidate.start.kind === "endpoint" ? { ...asked, sandbox: "none" } : asked;
       const files = new Files(forge.machine);
       const present = replaces && (await presentEntry(forge, order, replaces, files));
       const { setup, withheld } = settle(order, present?.setup ?? NO_SETUP, forge.machine);
@@ -67,7 +67,7 @@ export function serverIntegrator(forge: Forge): Integrator {
 
 async function entryFor(
   forge: Forge,
-  order: Order,
+  order: InstallRequest,
   setup: Setup,
 ): Promise<Partial<Plan> & { words: string[]; value: JsonObject }> {
   const { client, candidate } = order;
@@ -82,17 +82,24 @@ async function entryFor(
 
 async function adding(
   forge: Forge,
-  order: Order,
+  order: InstallRequest,
   value: JsonObject,
   files: Files,
 ): Promise<{ entry: Addition; changes: FileChange[] }> {
-  const table = await freeTable(order, files, readEntry(value).words[0] ?? "");
+  const table = await chooseTable(order, files, readEntry(value).words[0] ?? "");
   const { file, format, scope } = table;
   const path = [...table.path, order.candidate.name];
   // A table that an earlier approval created is tidied away by whichever of them is removed last.
   const siblings = forge.store.installed().flatMap(({ entry }) => (entry?.file === file ? entry : []));
   const sibling = siblings.find((other) => `${other.path.slice(0, -1)}` === `${table.path}`);
-  const entry = { file, format, scope, path, value, footing: sibling?.footing ?? (await footingAt(table, path)) };
+  const entry = {
+    file,
+    format,
+    scope,
+    path,
+    value,
+    footing: sibling?.footing ?? (await priorStructureAt(table, path)),
+  };
   return { entry, changes: [await planChange(entry, [{ action: "set", path, value }])] };
 }
 
@@ -110,7 +117,7 @@ async function rewriting(
 
 async function presentEntry(
   forge: Forge,
-  { client, given }: Order,
+  { client, given }: InstallRequest,
   installation: Installation,
   files: Files,
 ): Promise<Present> {
@@ -134,7 +141,7 @@ async function presentEntry(
   throw new Refusal("changed", `Its command in ${entry.file} was changed by hand. ${advice}`);
 }
 
-function requireEnforced({ client }: Order, { format }: Addition, { unenforced, by }: Protection): void {
+function requireEnforced({ client }: InstallRequest, { format }: Addition, { unenforced, by }: Protection): void {
   const advice = "Approve it for another client, or leave a tool alone with --keep.";
   if (unenforced.length > 0)
     throw new Refusal("cannot-install", `Nothing in ${client.name} can hold back ${someOf(unenforced)}. ${advice}`);

@@ -7,7 +7,7 @@ import { plainText, someOf } from "../../model/text.ts";
 import type { Forge } from "../forge.ts";
 import { Refusal } from "../refusal.ts";
 import type { FileSet } from "../store/file-set.ts";
-import type { Integrator, Order, Plan } from "./integrator.ts";
+import type { InstallRequest, Integrator, Plan } from "./integrator.ts";
 
 const PRX_MANIFEST = "SKILL.toml";
 /** PRX allows 1 KiB, and a character may take four bytes. */
@@ -35,18 +35,18 @@ export function skillIntegrator({ machine, protector }: Forge): Integrator {
   };
 }
 
-function refuseSettings({ given, restrictions }: Order): void {
+function refuseSettings({ given, restrictions }: InstallRequest): void {
   const lists = [...Object.values(given), ...Object.values(restrictions.tools)];
   if (restrictions.preset || lists.some((list) => list && list.length > 0))
     throw new Refusal("cannot-install", "A skill takes no arguments, variables or rules for tools.");
 }
 
-function privacyWarning({ privateFiles, scope }: Order): string[] {
+function privacyWarning({ privateFiles, scope }: InstallRequest): string[] {
   const advice = scope === "project" ? " Keep them out of version control." : "";
   return privateFiles.length > 0 ? [`These files stay readable by you alone: ${someOf(privateFiles)}.${advice}`] : [];
 }
 
-async function freeFolder({ client, scope, candidate: { name } }: Order, files: Files): Promise<string> {
+async function freeFolder({ client, scope, candidate: { name } }: InstallRequest, files: Files): Promise<string> {
   const parent = (await client.skillFolders?.(files))?.find((each) => each.scope === scope)?.folder;
   if (!parent) throw new Refusal("cannot-install", `${client.name} has no ${scope} folder for skills.`);
   const folder = join(parent, name);
@@ -56,7 +56,7 @@ async function freeFolder({ client, scope, candidate: { name } }: Order, files: 
   return folder;
 }
 
-function filesFor({ client, candidate, files }: Order, folder: string): FileSet {
+function filesFor({ client, candidate, files }: InstallRequest, folder: string): FileSet {
   const find = (name: RegExp): string | undefined => [...files.keys()].find((path) => name.test(path));
   const markdown = find(/^skill\.md$/i);
   if (client.id !== "prx") {

@@ -6,7 +6,7 @@ import { Files } from "../../clients/files.ts";
 import { findServers } from "../../clients/find-servers.ts";
 import { clientById } from "../../clients/list.ts";
 import { someOf } from "../../model/text.ts";
-import type { Trouble } from "../audit.ts";
+import type { AuditIssue } from "../audit.ts";
 import type { Forge } from "../forge.ts";
 import { readBack } from "../setup/read-back.ts";
 import { isSteering } from "../setup/setup.ts";
@@ -18,11 +18,11 @@ import type { Installation, Setup } from "../store/records.ts";
 export async function tamperingOf(
   forge: Forge,
   installation: Installation,
-): Promise<{ trouble: Trouble[]; setup?: Setup }> {
+): Promise<{ trouble: AuditIssue[]; setup?: Setup }> {
   const { copy, entry, cwd, flagged_tools } = installation;
   const differences = copy ? readAndCompare(copy.folder, copy.files).differences : [];
   const ofFiles = differences.length > 0 && `In ${copy?.folder}, ${someOf(differences, 100)}.`;
-  if (!entry) return { trouble: [...troubleOf("tampered", [ofFiles]), ...exposure(installation)] };
+  if (!entry) return { trouble: [...auditIssuesOf("tampered", [ofFiles]), ...exposure(installation)] };
   const files = new Files({ ...forge.machine, cwd });
   const server = await installedServer(installation, files);
   if (!server) {
@@ -30,13 +30,13 @@ export async function tamperingOf(
     const fault = problem
       ? `${entry.file} cannot be read. ${problem.message}`
       : `Its entry is gone from ${entry.file}.`;
-    return { trouble: troubleOf("tampered", [ofFiles, fault]) };
+    return { trouble: auditIssuesOf("tampered", [ofFiles, fault]) };
   }
   // Each says what differs, and never how: an entry may have been given secrets.
   const { setup, command, hasOtherArguments, edited } = readBack(installation, server.entry);
   const [steering, lapsed] = [edited.filter(isSteering), await forge.protector.lapsed(server, flagged_tools, files)];
   const byHand = [...(hasOtherArguments ? ["its arguments"] : []), ...edited.filter((name) => !isSteering(name))];
-  const tampered = troubleOf("tampered", [
+  const tampered = auditIssuesOf("tampered", [
     ofFiles,
     command === "other" && `Its command in ${entry.file} is not the approved one.`,
     command === "repinned" && `Its entry in ${entry.file} starts another version than the approved one.`,
@@ -45,16 +45,19 @@ export async function tamperingOf(
     lapsed.length > 0 && `No rule covers ${someOf(lapsed)} any more.`,
   ]);
   const edits = byHand.length > 0 && `Changed by hand, and not yet approved: ${someOf(byHand)}.`;
-  return { trouble: [...tampered, ...troubleOf("edited", [edits])], setup: command === "other" ? undefined : setup };
+  return {
+    trouble: [...tampered, ...auditIssuesOf("edited", [edits])],
+    setup: command === "other" ? undefined : setup,
+  };
 }
 
 /** Files of a skill that are private in its folder, and not in the copy. */
-function exposure({ folder, copy }: Installation): Trouble[] {
+function exposure({ folder, copy }: Installation): AuditIssue[] {
   const closed = privateFiles(folder, copy?.files.map(([path]) => path) ?? []);
   const stillClosed = privateFiles(copy?.folder, closed);
   const open = closed.filter((path) => !stillClosed.includes(path) && existsSync(join(copy?.folder ?? "", path)));
   const detail = `In ${copy?.folder}, anyone can read what is private at its source: ${someOf(open)}. Use chmod go-rwx.`;
-  return troubleOf("exposed", [open.length > 0 && detail]);
+  return auditIssuesOf("exposed", [open.length > 0 && detail]);
 }
 
 export async function installedServer(
@@ -65,6 +68,6 @@ export async function installedServer(
   return servers.find(({ file, path }) => file === entry?.file && sameValue(path, entry.path));
 }
 
-export function troubleOf(kind: Trouble["kind"], details: (string | false | undefined)[]): Trouble[] {
+export function auditIssuesOf(kind: AuditIssue["kind"], details: (string | false | undefined)[]): AuditIssue[] {
   return details.flatMap((detail) => (detail ? [{ kind, detail }] : []));
 }

@@ -5,7 +5,7 @@ import type { Criteria } from "../settings-schema.ts";
 import { clawhubScout } from "./clawhub.ts";
 import { githubScout } from "./github.ts";
 import { registryScout } from "./registry.ts";
-import type { Lead, Scout } from "./scout.ts";
+import type { Scout, SearchHit } from "./scout.ts";
 
 export interface SourceReport {
   source: string;
@@ -14,26 +14,26 @@ export interface SourceReport {
   message?: string;
 }
 
-export interface SourcedLead extends Lead {
+export interface SourcedSearchHit extends SearchHit {
   sources: string[];
 }
 
 interface Answer {
   report: SourceReport;
-  batches: Lead[][];
+  batches: SearchHit[][];
 }
 
 /** Asks every source at once. A lead that several give is listed once. */
-export async function gatherLeads(
+export async function gatherSearchHits(
   forge: Forge,
   criteria: Criteria,
-): Promise<{ leads: SourcedLead[]; sources: SourceReport[] }> {
+): Promise<{ leads: SourcedSearchHit[]; sources: SourceReport[] }> {
   const answers = await Promise.all(
     scoutsOf(forge).map((scout) =>
       "search" in scout ? ask(scout, criteria, forge.settings.max_candidates) : { report: scout, batches: [] },
     ),
   );
-  const merged = new Map<string, SourcedLead>();
+  const merged = new Map<string, SourcedSearchHit>();
   for (const { lead, source } of inTurns(answers)) {
     const known = merged.get(lead.id);
     const sources = [...new Set([...(known?.sources ?? []), source])];
@@ -43,8 +43,8 @@ export async function gatherLeads(
 }
 
 /** A lead that mentions what was named comes before any that does not. The registry has read its leads' tools, so its order stands. */
-export function likeliestFirst(leads: SourcedLead[], { keywords, names = [] }: Criteria): SourcedLead[] {
-  const countIn = (lead: SourcedLead, words: string[]): number =>
+export function likeliestFirst(leads: SourcedSearchHit[], { keywords, names = [] }: Criteria): SourcedSearchHit[] {
+  const countIn = (lead: SourcedSearchHit, words: string[]): number =>
     lead.sources.includes("registry") ? words.length : mentionedBy(lead, words).length;
   return leads
     .map((lead) => ({ lead, named: countIn(lead, names), matches: countIn(lead, keywords) }))
@@ -52,7 +52,7 @@ export function likeliestFirst(leads: SourcedLead[], { keywords, names = [] }: C
     .map(({ lead }) => lead);
 }
 
-export function mentionedBy({ id, description = "" }: Lead, keywords: string[]): string[] {
+export function mentionedBy({ id, description = "" }: SearchHit, keywords: string[]): string[] {
   return matchingKeywords(`${id} ${description}`, keywords);
 }
 
@@ -72,7 +72,7 @@ function scoutsOf({ registry, upstreams, settings, now }: Forge): (Scout | Sourc
 }
 
 async function ask(scout: Scout, criteria: Criteria, limit: number): Promise<Answer> {
-  const batches: Lead[][] = [];
+  const batches: SearchHit[][] = [];
   let message: string | undefined;
   try {
     for await (const batch of scout.search(criteria, limit)) batches.push(batch);
@@ -84,7 +84,7 @@ async function ask(scout: Scout, criteria: Criteria, limit: number): Promise<Ans
 }
 
 /** The best of every search, then the second best of each, so that no one source fills the list. */
-function inTurns(answers: Answer[]): { lead: Lead; source: string }[] {
+function inTurns(answers: Answer[]): { lead: SearchHit; source: string }[] {
   return answers
     .flatMap(({ report: { source }, batches }) =>
       batches.flatMap((batch) => batch.map((lead, rank) => ({ lead, source, rank }))),

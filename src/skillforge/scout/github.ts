@@ -4,7 +4,7 @@ import { wordsOf } from "../../rules/search/words.ts";
 import { DAY_MS, PAGE_SIZE } from "../../sources/discovery.ts";
 import type { Upstream } from "../../sources/upstreams.ts";
 import type { Criteria, Settings } from "../settings-schema.ts";
-import type { Lead, Scout } from "./scout.ts";
+import type { Scout, SearchHit } from "./scout.ts";
 
 /** GitHub allows five operators in a query. */
 const MOST_KEYWORDS = 6;
@@ -17,7 +17,7 @@ export function githubScout(github: Upstream, settings: Settings["sources"]["git
   ];
   return {
     name: "github",
-    async *search(criteria, limit): AsyncIterable<Lead[]> {
+    async *search(criteria, limit): AsyncIterable<SearchHit[]> {
       const { searchRepositories } = await import("../../sources/github/search.ts");
       for (const place of places) {
         const query = queryOf(criteria, place, now);

@@ -1,7 +1,7 @@
 import type { Criteria } from "../settings-schema.ts";
 
 /** Something that may fit, before any of it has been read. */
-export interface Lead {
+export interface SearchHit {
   id: string;
   description?: string;
 }
@@ -10,5 +10,5 @@ export interface Lead {
 export interface Scout {
   name: string;
   /** Batches of leads, each best first. */
-  search(criteria: Criteria, limit: number): AsyncIterable<Lead[]>;
+  search(criteria: Criteria, limit: number): AsyncIterable<SearchHit[]>;
 }

@@ -1,13 +1,13 @@
 import type { Machine } from "../../clients/machine.ts";
 import { isPositional, type Need } from "../../model/need.ts";
-import type { Order } from "../integrate/integrator.ts";
+import type { InstallRequest } from "../integrate/integrator.ts";
 import { Refusal } from "../refusal.ts";
 import type { Setup } from "../store/records.ts";
 import { referenceTo, withPlainReferences } from "./references.ts";
 import { holdsSecret, isSecret, variableHolding } from "./secrets.ts";
 
 /** What the user gives a server, as typed. It may hold secrets: never print or store it. */
-export interface Given {
+export interface SetupInput {
   /** Undefined keeps the arguments that it has. */
   args?: string[];
   /** A name without a value passes on the client's variable of that name. */
@@ -23,7 +23,7 @@ export interface Settled {
   withheld: Record<string, string>;
 }
 
-export const NOTHING_GIVEN: Given = { env: [], headers: [], without: [] };
+export const NOTHING_GIVEN: SetupInput = { env: [], headers: [], without: [] };
 export const NO_SETUP: Setup = { args: [], env: {}, headers: {}, without: [], own: [] };
 
 /** Variables that steer a shell, a loader or a runner rather than the server. */
@@ -36,7 +36,7 @@ export function isSteering(name: string): boolean {
 
 /** The earlier settings with the given ones over them. Each secret that was typed becomes a reference. */
 export function settle(
-  { candidate, client, given }: Pick<Order, "candidate" | "client" | "given">,
+  { candidate, client, given }: Pick<InstallRequest, "candidate" | "client" | "given">,
   earlier: Setup,
   machine: Machine,
 ): Settled {

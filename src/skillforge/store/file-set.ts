@@ -8,13 +8,13 @@ import type { FileHashes } from "./records.ts";
 export type FileSet = Map<string, Uint8Array>;
 
 /** What running a skill or looking at its folder leaves there. */
-const LITTER = new Set(["__pycache__", ".DS_Store"]);
+const JUNK_FILES = new Set(["__pycache__", ".DS_Store"]);
 /** A part that leaves the folder, means something else on some system, or makes the folder a repository with hooks. */
 const UNSAFE_PART = /^$|[. ]$|^\.git$|^git~\d$|[\\:\p{Cc}\p{Cf}]/iu;
 
 /** Why these paths cannot be written to a folder as they are, if they cannot. */
 export function pathFault(paths: readonly string[]): string | undefined {
-  const unsafe = paths.find((path) => path.split("/").some((part) => UNSAFE_PART.test(part) || LITTER.has(part)));
+  const unsafe = paths.find((path) => path.split("/").some((part) => UNSAFE_PART.test(part) || JUNK_FILES.has(part)));
   if (unsafe !== undefined) return `it has a file at ${quote(unsafe)}, a path that is never written`;
   // On most Macs and PCs, the second of two such files would replace the first.
   const folded = new Set(paths.map((path) => path.normalize("NFC").toLowerCase()));
@@ -67,7 +67,7 @@ function listFiles(root: string): Map<string, boolean> {
   const folders = [""];
   for (const folder of folders) {
     for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-      if (LITTER.has(entry.name)) continue;
+      if (JUNK_FILES.has(entry.name)) continue;
       if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
       else found.set(folder + entry.name, entry.isFile());
     }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { StoredFooting } from "../../clients/edit/footing.ts";
+import { StoredPriorStructure } from "../../clients/edit/prior-structure.ts";
 import { Fitness } from "../../model/fitness.ts";
 import { Need } from "../../model/need.ts";
 import { Action, Confidence, Grade, Kind } from "../../model/scales.ts";
@@ -79,7 +79,7 @@ export const Addition = z.object({
   path: z.array(z.union([z.string(), z.number()])),
   value: z.optional(z.unknown()),
   items: z.optional(z.array(z.string())),
-  footing: StoredFooting,
+  footing: StoredPriorStructure,
 });
 export type Addition = z.infer<typeof Addition>;
 

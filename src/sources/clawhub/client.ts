@@ -1,6 +1,6 @@
 import { splitId } from "../../model/identifier.ts";
-import { type Query, queryString } from "../answers.ts";
 import { type RequestOptions, request } from "../http.ts";
+import { type Query, queryString } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 
 /** Asks for a path under the API. The configured address may end in `/api/v1` or not. */

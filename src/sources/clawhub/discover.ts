@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
 import { toId } from "../../model/identifier.ts";
 import { counted } from "../../model/text.ts";
-import { badAnswer, readAnswerIfAny, wellFormed } from "../answers.ts";
 import {
   type Discover,
   type Discovered,
@@ -12,6 +11,7 @@ import {
   startPass,
   Watermark,
 } from "../discovery.ts";
+import { badAnswer, readAnswerIfAny, wellFormed } from "../json-requests.ts";
 import { askClawhub, timeOf } from "./client.ts";
 
 const Page = z.object({ items: z.array(z.unknown()), nextCursor: z.nullable(z.string()) });

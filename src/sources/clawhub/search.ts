@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { toId } from "../../model/identifier.ts";
-import { readAnswer, wellFormed } from "../answers.ts";
+import { readAnswer, wellFormed } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 import { askClawhub, timeOf } from "./client.ts";
 

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { HubFacts } from "../../model/origin.ts";
-import { badAnswer, type Query, readAnswer, type Schema } from "../answers.ts";
 import { CommitSha } from "../github/commits.ts";
 import { bodyChunks, DOWNLOAD_TIMEOUT_MS } from "../http.ts";
+import { badAnswer, type Query, readAnswer, type Schema } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 import { askClawhub, keyOf } from "./client.ts";
 

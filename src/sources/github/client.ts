@@ -3,8 +3,8 @@ import { ScanFailure } from "../../model/failure.ts";
 import { splitId } from "../../model/identifier.ts";
 import { asObject, asString, type JsonObject } from "../../model/json.ts";
 import { USER_AGENT } from "../../model/versions.ts";
-import { badAnswer } from "../answers.ts";
 import { discard, type RequestOptions, readJson, request, retryAfterSeconds } from "../http.ts";
+import { badAnswer } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 
 /** GitHub asks for at least a minute when it names no time itself. */

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { type AnswerCache, readAnswerIfAny } from "../answers.ts";
 import { DAY_MS } from "../discovery.ts";
+import { type AnswerCache, readAnswerIfAny } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 import { askGithub, GONE, type Place } from "./client.ts";
 import type { PublicRepository } from "./repository.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { JsonObject } from "../../model/json.ts";
-import { badAnswer, readAnswer } from "../answers.ts";
+import { badAnswer, readAnswer } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 import { askGithub, rateLimited } from "./client.ts";
 

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { readAnswerIfAny } from "../answers.ts";
 import { DAY_MS, PAGE_SIZE } from "../discovery.ts";
+import { readAnswerIfAny } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 import { askGithub, GONE, type Place } from "./client.ts";
 

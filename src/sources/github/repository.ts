@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { toId } from "../../model/identifier.ts";
 import type { Repository } from "../../model/origin.ts";
-import { type AnswerCache, badAnswer } from "../answers.ts";
+import { type AnswerCache, badAnswer } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 import { askGithub, GONE, type Place, placeOf } from "./client.ts";
 import { licenseOf } from "./search.ts";

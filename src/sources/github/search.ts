@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { toId } from "../../model/identifier.ts";
-import { readAnswerIfAny, wellFormed } from "../answers.ts";
 import { PAGE_SIZE } from "../discovery.ts";
+import { readAnswerIfAny, wellFormed } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 import { askGithub } from "./client.ts";
 

@@ -2,9 +2,9 @@ import * as z from "zod/mini";
 import { needsByArtefact } from "../../model/listed-needs.ts";
 import { Listing } from "../../model/origin.ts";
 import { artefactsOf, repositoryOf } from "../../model/server-json.ts";
-import { getAnswer, queryString, readAnswerIfAny, wellFormed } from "../answers.ts";
 import { PAGE_SIZE } from "../discovery.ts";
 import { request } from "../http.ts";
+import { getAnswer, queryString, readAnswerIfAny, wellFormed } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 
 const OFFICIAL = "io.modelcontextprotocol.registry/official";

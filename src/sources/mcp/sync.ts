@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import type { Listing } from "../../model/origin.ts";
 import { counted } from "../../model/text.ts";
-import { badAnswer } from "../answers.ts";
 import { type Discover, finishPass, Pass, startPass, Watermark } from "../discovery.ts";
+import { badAnswer } from "../json-requests.ts";
 import { fetchListingPage } from "./listings.ts";
 
 const Cursor = z.object({

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Provenance } from "../../model/origin.ts";
-import { getAnswer } from "../answers.ts";
+import { getAnswer } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 import { packagePath } from "./npm.ts";
 import type { NpmRelease } from "./releases.ts";

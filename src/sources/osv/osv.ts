@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { badAnswer, getAnswer } from "../answers.ts";
+import { badAnswer, getAnswer } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 
 const QUERIES_PER_BATCH = 1000;

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { asObject } from "../../model/json.ts";
 import type { Provenance } from "../../model/origin.ts";
-import { readAnswerIfAny } from "../answers.ts";
 import { request } from "../http.ts";
+import { readAnswerIfAny } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 import type { ReleaseFile } from "./pypi.ts";
 

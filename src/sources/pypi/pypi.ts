@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { type AnswerCache, badAnswer } from "../answers.ts";
 import { bodyChunks, DOWNLOAD_TIMEOUT_MS, request } from "../http.ts";
+import { type AnswerCache, badAnswer } from "../json-requests.ts";
 import type { Upstream } from "../upstreams.ts";
 
 const SIMPLE_JSON = "application/vnd.pypi.simple.v1+json";

@@ -2,7 +2,7 @@ import { METHOD_NOT_FOUND } from "@modelcontextprotocol/client";
 import { asArray, asString } from "../../model/json.ts";
 import type { Exchange } from "./exchange.ts";
 import { problemOf, type RequestProblem } from "./request-problem.ts";
-import type { Greeting, Session } from "./session.ts";
+import type { ServerHandshake, Session } from "./session.ts";
 
 /** A server may list every row of a database as a resource. */
 const MOST_PAGES = 5;
@@ -23,7 +23,11 @@ export interface Listing {
 }
 
 /** Reads the lists that the server says it has. A failure here leaves the tools that were read standing. */
-export async function readListings(session: Session, exchange: Exchange, { offers }: Greeting): Promise<Listing[]> {
+export async function readListings(
+  session: Session,
+  exchange: Exchange,
+  { offers }: ServerHandshake,
+): Promise<Listing[]> {
   const listings: Listing[] = [];
   for (const { role, method, key } of LISTS.filter((list) => offers.includes(list.role))) {
     const pages: unknown[][] = [];

@@ -6,7 +6,7 @@ import { authScheme } from "./auth-scheme.ts";
 import { Exchange, PROBE_LIMITS, type ProbeLimits } from "./exchange.ts";
 import { type Listing, readListings } from "./listings.ts";
 import { problemOf, type RequestProblem } from "./request-problem.ts";
-import { type Greeting, OPENINGS, Session } from "./session.ts";
+import { OPENINGS, type ServerHandshake, Session } from "./session.ts";
 import { likelyMcp, provesMcp, type SignIn } from "./sign-in.ts";
 
 export interface ProbeOptions {
@@ -20,7 +20,7 @@ export interface ProbeOptions {
 /** What an endpoint showed to a caller without credentials. */
 export interface Probed {
   posture: Posture;
-  greeting?: Greeting;
+  greeting?: ServerHandshake;
   /** Entries of `tools/list` as they came; null when no page could be read. */
   tools: unknown[] | null;
   listings?: Listing[];
@@ -101,7 +101,7 @@ async function attempt(session: Session, exchange: Exchange): Promise<Probed | R
   }
 }
 
-async function readTools(session: Session, exchange: Exchange, greeting: Greeting): Promise<Probed> {
+async function readTools(session: Session, exchange: Exchange, greeting: ServerHandshake): Promise<Probed> {
   const pages: unknown[][] = [];
   const cursors = new Set<string | undefined>();
   const listed = (gap?: string): Probed => {
@@ -129,7 +129,11 @@ async function readTools(session: Session, exchange: Exchange, greeting: Greetin
 }
 
 /** A server that opened, and then gave no first page. */
-async function withoutList(problem: RequestProblem, exchange: Exchange, { offersTools }: Greeting): Promise<Probed> {
+async function withoutList(
+  problem: RequestProblem,
+  exchange: Exchange,
+  { offersTools }: ServerHandshake,
+): Promise<Probed> {
   if (problem.kind === "failure") throw problem.failure;
   if (problem.kind === "sign-in") return { posture: await gated(exchange, problem), tools: null, gap: SIGN_IN_GAP };
   if (!offersTools && problem.kind === "rpc-error" && problem.code === METHOD_NOT_FOUND) {

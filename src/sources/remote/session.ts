@@ -14,7 +14,7 @@ const ToolPage = z.object({ tools: z.array(z.unknown()), nextCursor: z.nullish(z
 export type ToolPage = z.infer<typeof ToolPage>;
 
 /** What a server says of itself on opening. */
-export interface Greeting {
+export interface ServerHandshake {
   name?: string;
   version?: string;
   description?: string;
@@ -44,7 +44,7 @@ export class Session {
           });
   }
 
-  async open(): Promise<Greeting> {
+  async open(): Promise<ServerHandshake> {
     await this.#exchange.within(this.#client.connect(this.#transport, { timeout: this.#exchange.limits.answerMs }));
     const { name, version, title, description } = this.#client.getServerVersion() ?? {};
     const { prompts, resources } = this.#client.getServerCapabilities() ?? {};

@@ -2,7 +2,7 @@ import { GITHUB_OIDC_ISSUER, type X509Certificate } from "@freedomofpress/sigsto
 import { toId } from "../../model/identifier.ts";
 import { asArray, asObject, asString, type JsonObject, tryParseJson } from "../../model/json.ts";
 import type { Provenance } from "../../model/origin.ts";
-import { textFromBase64 } from "../answers.ts";
+import { textFromBase64 } from "../json-requests.ts";
 import { Bundle, Rejection } from "./bundle.ts";
 import { trustRoot } from "./trust-root.ts";
 import { verifyBundle } from "./verify-bundle.ts";

@@ -7,7 +7,7 @@ import {
   type X509Certificate,
 } from "@freedomofpress/sigstore-browser";
 import { asArray, asObject, asString, type JsonObject, tryParseJson } from "../../model/json.ts";
-import { textFromBase64 } from "../answers.ts";
+import { textFromBase64 } from "../json-requests.ts";
 import { type Bundle, type LogEntry, mustHold, Rejection } from "./bundle.ts";
 
 const first = (list: unknown): JsonObject => asObject(asArray(list)[0]);

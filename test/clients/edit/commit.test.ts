@@ -2,7 +2,7 @@ import { chmodSync, existsSync, linkSync, lstatSync, readdirSync, readFileSync, 
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { commitChanges } from "../../../src/clients/edit/commit.ts";
-import { footingAt, planChange } from "../../../src/clients/edit/plan.ts";
+import { planChange, priorStructureAt } from "../../../src/clients/edit/plan.ts";
 import { scratchMachine } from "../../support/cli.ts";
 
 const ADD = { action: "add", path: ["deny"], items: ["é"] } as const;
@@ -49,7 +49,7 @@ test("creates what a dangling link points at, and deletes it when the addition i
   const { state, home } = scratchMachine();
   const file = join(home, "link.json");
   symlinkSync("dotfiles/real.json", file);
-  const footing = await footingAt({ file, format: "json" }, ["deny"]);
+  const footing = await priorStructureAt({ file, format: "json" }, ["deny"]);
   await commitChanges([await plan(file, ADD)], state);
   expect(existsSync(join(home, "dotfiles/real.json"))).toBe(true);
   await commitChanges([await plan(file, { ...ADD, action: "remove", footing })], state);

@@ -5,7 +5,7 @@ import { editText } from "../../../src/clients/edit/edit-text.ts";
 import { layoutOf } from "../../../src/clients/edit/layout.ts";
 
 const edited = async (text, format, ...edits) => (await editText(text, format, edits)).text;
-const footingIn = async (text, format, path) => (await layoutOf(text, format)).footingAt(path);
+const footingIn = async (text, format, path) => (await layoutOf(text, format)).priorStructureAt(path);
 const add = (path, ...items) => ({ action: "add", path, items });
 const set = (path, value) => ({ action: "set", path, value });
 
@@ -248,7 +248,7 @@ describe.each([
         const removals = lists.map((path, at) => ({
           ...add(path, `item ${at}`),
           action: "remove",
-          footing: layout.footingAt(path),
+          footing: layout.priorStructureAt(path),
         }));
         expect(await edited(added, format, ...removals)).toBe(text);
       }),

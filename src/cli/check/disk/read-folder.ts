@@ -13,7 +13,7 @@ const LEFT_BY_TOOL = /^(?:gitdir: [^\n]*\n?$|\0|$)/;
 const LARGEST_LEFT_BY_TOOL = 2 ** 20;
 
 /** What a reading of a folder did not enter: a link, a folder of installed files, or a tool's own records. */
-export interface PassedOver {
+export interface SkippedEntry {
   path: string;
   kind: "link" | "installed" | "records";
 }
@@ -35,8 +35,8 @@ export class FolderReader {
   }
 
   /** Adds the plain files under a folder, with `prefix` before their paths. The rest is the caller's to decide. */
-  async addFolder(root: string, prefix = ""): Promise<PassedOver[]> {
-    const passedOver: PassedOver[] = [];
+  async addFolder(root: string, prefix = ""): Promise<SkippedEntry[]> {
+    const passedOver: SkippedEntry[] = [];
     const folders = [""];
     for (const folder of folders) {
       const entries = readdirSync(join(root, folder), { withFileTypes: true });
@@ -72,7 +72,7 @@ export class FolderReader {
     this.#hash.update(`${path}\0${hash.digest("hex")}\0`);
   }
 
-  skip({ path, kind }: PassedOver): void {
+  skip({ path, kind }: SkippedEntry): void {
     if (kind === "link") this.collector.skip(path, "it is a link");
     if (kind === "installed") this.collector.skip(path, "it holds installed or compiled files");
   }
@@ -83,7 +83,7 @@ export class FolderReader {
 }
 
 /** A name alone does not make a file a tool's own: a script may be called `.git`. */
-function kindPassedOver(entry: Dirent, file: string): PassedOver["kind"] | undefined {
+function kindPassedOver(entry: Dirent, file: string): SkippedEntry["kind"] | undefined {
   const isRecords = HISTORY.has(entry.name);
   if (entry.isSymbolicLink()) return isRecords ? "records" : "link";
   if (entry.isDirectory() && isRecords) return "records";

@@ -3,8 +3,8 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import type { Archive } from "../../../extract/archive/read-archive.ts";
 import { createFileTree, type FileTree, type HeldFile } from "../../../extract/file-tree.ts";
 import { pathsNamedIn } from "../../../extract/skill/named-paths.ts";
-import { FolderReader, type PassedOver } from "./read-folder.ts";
-import { isInside, isOwnFile, mayFollowLink, packageRoot, pointedTo, statOf } from "./skill-pointers.ts";
+import { FolderReader, type SkippedEntry } from "./read-folder.ts";
+import { isInside, isOwnFile, mayFollowLink, packageRoot, pointedTo, statOf } from "./skill-references.ts";
 
 /** The collector refuses `..`, as it must for an archive. No file on disk can have this name. */
 const PARENT = "\0";
@@ -30,7 +30,7 @@ class SkillReader {
   readonly #package: string;
   readonly #reader = new FolderReader();
   readonly #entered = new Set<string>();
-  readonly #leftOut: PassedOver[] = [];
+  readonly #leftOut: SkippedEntry[] = [];
   #followed = 0;
 
   constructor(root: string) {

@@ -45,10 +45,10 @@ async function scanPackages(ids: string[], scanId: (id: string) => Promise<Check
   const note = `The name could also be ${unchecked}, which could not be checked.`;
   if (found[0]) return unchecked ? withNote(found[0], note) : found[0];
   const failed = results.find((result) => result.status === "failed");
-  return failed ?? mostTelling(results.filter((result) => result.status === "unknown"));
+  return failed ?? mostInformative(results.filter((result) => result.status === "unknown"));
 }
 
-function mostTelling(results: UnknownResult[]): UnknownResult {
+function mostInformative(results: UnknownResult[]): UnknownResult {
   const telling = results.find(({ reason }) => reason !== "not-found" && reason !== "upstream-off");
   const reason = results.some((result) => result.reason === "not-found") ? "not-found" : "upstream-off";
   return telling ?? unknownResult("local", reason, results.map(({ message }) => message).join(" "));

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Query } from "../../../model/query.ts";
 import { npmRegistryUrl } from "../../npm-registry.ts";
 import { type Checked, unknownResult } from "../checked.ts";
-import { asPartial } from "../doubts.ts";
+import { asPartial } from "../launch-caveats.ts";
 
 // A package's name is the company's only on the company's index. Anyone may publish that name on any other.
 

@@ -20,7 +20,7 @@ import { checkItems } from "../../stack/check-items.ts";
 import { findServerItems } from "../../stack/find-items.ts";
 import { type Item, listedAs, reportOf } from "../../stack/item.ts";
 import { showName } from "../../terminal/layout.ts";
-import type { Company } from "../company.ts";
+import type { ActivePolicies } from "../active-policies.ts";
 import { subjectOfServer } from "../subjects.ts";
 
 /** A server that the policy admits, as a client's managed settings have to name it. */
@@ -52,7 +52,7 @@ const EXACT =
   "Clients match whole launch lines, so a pattern admits only the lines below. Compile again after an upgrade, or to add a server.";
 
 /** The servers of this machine's stack, and those that an allow list names outright, as far as they pass the policy. */
-export async function readCatalogue(company: Company, files: Files, checking: CheckOptions): Promise<Catalogue> {
+export async function readCatalogue(company: ActivePolicies, files: Files, checking: CheckOptions): Promise<Catalogue> {
   const items = (await findServerItems(files)).filter(({ server }) => !server?.disabled);
   await checkItems(items, files, { ...checking, allTools: true });
   const failed = items.flatMap(({ checked }) => (checked?.status === "failed" ? [checked.error] : []));
@@ -88,7 +88,7 @@ export async function readCatalogue(company: Company, files: Files, checking: Ch
 }
 
 /** A string says why the server is left out. */
-function fromEntry(item: Item, company: Company): Admitted | string {
+function fromEntry(item: Item, company: ActivePolicies): Admitted | string {
   const { server, name } = item;
   const report = reportOf(item);
   if (!server || item.findings.some(({ rule }) => rule === "config.inline-secret"))
@@ -109,7 +109,11 @@ function fromEntry(item: Item, company: Company): Admitted | string {
   return admitted({ key: name, lines, url: place, variables: Object.keys(env) }, admission, report);
 }
 
-async function fromNames(ids: string[], company: Company, checking: CheckOptions): Promise<(Admitted | string)[]> {
+async function fromNames(
+  ids: string[],
+  company: ActivePolicies,
+  checking: CheckOptions,
+): Promise<(Admitted | string)[]> {
   const answers =
     ids.length > 0
       ? await check(

@@ -1,6 +1,6 @@
 import { stringify } from "smol-toml";
 import type { JsonObject } from "../../../model/json.ts";
-import { normaliseName } from "../../../rules/deny/spell-rule.ts";
+import { normaliseName } from "../../../rules/deny/format-rule.ts";
 import { listNames } from "../../terminal/layout.ts";
 import { type Admitted, type Catalogue, toolsGiven } from "./catalogue.ts";
 

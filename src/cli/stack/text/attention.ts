@@ -5,7 +5,7 @@ import { listNames, type Paragraph, showName } from "../../terminal/layout.ts";
 import { dim, type Paint, plain, red, yellow } from "../../terminal/style.ts";
 import { type Concern, type Item, reportOf, type Stack, shortPath } from "../item.ts";
 import { nextStep } from "../next-step.ts";
-import { concernText, SECTIONS, shownConcerns, standingOf } from "../sections.ts";
+import { concernText, ratingTextOf, SECTIONS, shownConcerns } from "../sections.ts";
 import { artefactOf, type Block, groupBy, placeOf, sectionLines } from "./block.ts";
 import { missingRulesText } from "./missing-rules.ts";
 
@@ -61,7 +61,7 @@ function blocksOf(kind: Kind, items: Item[], stack: Stack, allRules: boolean): B
 function heading(group: [Item, ...Item[]]): Pick<Block, "name" | "aside"> {
   const [first] = group;
   const clients = new Set(group.map(({ server }) => server?.client.name ?? "skill"));
-  const aside = [[...clients].join(", "), artefactOf(first), standingOf(first).slice(1).join(", ")];
+  const aside = [[...clients].join(", "), artefactOf(first), ratingTextOf(first).slice(1).join(", ")];
   return { name: namesOf(group), aside: aside.filter(Boolean).join(" · ") };
 }
 

@@ -4,7 +4,7 @@ import { actionPaint } from "../../report/report-rows.ts";
 import { listNames, showName, terminalWidth } from "../../terminal/layout.ts";
 import { bold, dim, type Paint, plain } from "../../terminal/style.ts";
 import { type Item, isActive, type Stack, shortPath } from "../item.ts";
-import { labelOf, standingOf } from "../sections.ts";
+import { labelOf, ratingTextOf } from "../sections.ts";
 import { artefactOf, groupBy, headingLines, indented } from "./block.ts";
 
 const WIDEST_NAME = 24;
@@ -37,7 +37,7 @@ function titleOf({ server, file }: Item, { files }: Stack): [string, string] {
 
 /** Its name, its action, and its identity with its grade. */
 function cellsOf(item: Item): [string, string, string] {
-  const [action = "", ...record] = standingOf(item);
+  const [action = "", ...record] = ratingTextOf(item);
   return [showName(item.name), action, record.join(", ").replace(", grade", "")];
 }
 
@@ -53,18 +53,18 @@ function rowLines(item: Item, widths: number[]): string[] {
   if (start.length + rest.length <= terminalWidth()) return [(painted + dim(rest)).trimEnd()];
   const below = indented({ text: rest, paint: dim }, 4);
   if (start.trimEnd().length <= terminalWidth()) return [painted.trimEnd(), ...below];
-  const state = indented({ text: standingOf(item).join(", "), paint: paintOf(item) }, 4);
+  const state = indented({ text: ratingTextOf(item).join(", "), paint: paintOf(item) }, 4);
   return [...indented({ text: cells[0], paint: bold }, 2), ...state, ...below];
 }
 
 function foldedLines(skills: Item[]): string[] {
-  return groupBy(skills, (skill) => standingOf(skill).join()).flatMap((group) => {
+  return groupBy(skills, (skill) => ratingTextOf(skill).join()).flatMap((group) => {
     const names = listNames(
       group.map(({ name }) => name),
       Number.POSITIVE_INFINITY,
     );
     const state = {
-      text: `${counted(group.length, "skill")}: ${standingOf(group[0]).join(", ")}`,
+      text: `${counted(group.length, "skill")}: ${ratingTextOf(group[0]).join(", ")}`,
       paint: paintOf(group[0]),
     };
     return [...indented(state, 2), ...indented({ text: names, paint: dim }, 4)];

@@ -4,7 +4,7 @@ import { tokenText } from "../../report/token-text.ts";
 import { listNames, showName, terminalWidth } from "../../terminal/layout.ts";
 import { dim, plain } from "../../terminal/style.ts";
 import { type Item, isActive, openConcerns, reportOf, type Stack } from "../item.ts";
-import { labelOf, standingOf } from "../sections.ts";
+import { labelOf, ratingTextOf } from "../sections.ts";
 import { artefactOf, groupBy, indented } from "./block.ts";
 import { paintOf } from "./inventory.ts";
 
@@ -17,7 +17,7 @@ const HEADINGS = ["Server", "State", "Record", "Tokens"];
 /** A row for each server, however many clients have it, and then a line for each kind of skill. */
 export function rowLines({ items }: Stack): string[] {
   const servers = items.filter(({ server }) => server);
-  const sameServer = (item: Item): string => JSON.stringify([artefactOf(item) || item.name, standingOf(item)]);
+  const sameServer = (item: Item): string => JSON.stringify([artefactOf(item) || item.name, ratingTextOf(item)]);
   const groups = groupBy(servers, sameServer);
   const rows = groups.map(cellsOf);
   const widths = [0, 1, 2, 3].map((column) =>
@@ -28,7 +28,7 @@ export function rowLines({ items }: Stack): string[] {
   );
   const skills = groupBy(
     items.filter(({ server }) => !server),
-    (skill) => standingOf(skill).join(),
+    (skill) => ratingTextOf(skill).join(),
   );
   const heading = `  ${HEADINGS.map((text, at) => text.padEnd((widths[at] ?? 0) + 2)).join("")}Starts`;
   const lines = [
@@ -42,7 +42,7 @@ export function rowLines({ items }: Stack): string[] {
 /** Its key, what to do about it, its identity with its grade, and its share of the context. */
 function cellsOf(group: Group): string[] {
   const [first] = group;
-  const [action = "", ...record] = standingOf(first);
+  const [action = "", ...record] = ratingTextOf(first);
   const name = showName(first.name) + (group.length > 1 ? ` ×${group.length}` : "");
   const tokens = Object.values(reportOf(first)?.contextTokens ?? {}).reduce((sum, count) => sum + count, 0);
   const state = action === "connect-with-rule" || action === "proceed" ? protectionOf(group) : undefined;
@@ -87,7 +87,7 @@ function skillLines(group: Group): string[] {
     group.map(({ name }) => name),
     NAMES_ROOM,
   );
-  const state = standingOf(group[0]).filter(Boolean).join(", ");
+  const state = ratingTextOf(group[0]).filter(Boolean).join(", ");
   return indented(
     { text: `${counted(group.length, "skill")}${state && ` (${state})`}: ${names}`, paint: paintOf(group[0]), hang: 2 },
     2,

@@ -6,9 +6,9 @@ import { bold, cyan, dim, yellow } from "../../terminal/style.ts";
 import { isActive, openConcerns, reportOf, type Stack } from "../item.ts";
 import { noticesOf } from "../notices.ts";
 import { summaryLine } from "../summary.ts";
+import { needLines, nextCommand } from "./action-items.ts";
 import { alarmLines, attentionLines, failureLines } from "./attention.ts";
 import { inventoryLines } from "./inventory.ts";
-import { needLines, nextCommand } from "./needs.ts";
 import { rowLines } from "./rows.ts";
 
 /** A longer address would bury the report. */

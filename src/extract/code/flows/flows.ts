@@ -3,7 +3,7 @@ import type { CodeFile } from "../code-files.ts";
 import { locate } from "../positions.ts";
 import { WORTH_READING } from "./command-routes.ts";
 import { programFlows, RARE_END } from "./program-flows.ts";
-import { quotationTest } from "./quotation.ts";
+import { quotationTest } from "./quoted-example.ts";
 import { shellFlows } from "./shell-flows.ts";
 import { SMALL_TEXT } from "./spans.ts";
 
@@ -35,7 +35,7 @@ export function flowsIn(file: CodeFile): Traced {
 }
 
 /** Whether a file holds either end of a flow that most code lacks. */
-export function isTelling({ dialect, text }: CodeFile): boolean {
+export function hasRareFlowEnd({ dialect, text }: CodeFile): boolean {
   if (dialect === "shell") return WORTH_READING.test(text);
   return (dialect === "javascript" || dialect === "python") && text.length < SMALL_TEXT && RARE_END.test(text);
 }

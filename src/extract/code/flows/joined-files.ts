@@ -18,7 +18,7 @@ const PYTHON_IMPORT = /^[ \t]{0,40}(?:from ([\w.]{1,200}) )?import \(?\s{0,40}([
 export interface SeenFile {
   dialect: Dialect;
   /** Whether it holds either end of a flow that most code lacks. Without one, joining can show nothing. */
-  isTelling: boolean;
+  hasRareFlowEnd: boolean;
 }
 
 interface Import {
@@ -40,14 +40,14 @@ export function* joinedFiles(tree: FileTree, seen: ReadonlyMap<string, SeenFile>
 
 function* groupsOf(tree: FileTree, seen: ReadonlyMap<string, SeenFile>): Generator<CodeFile[]> {
   const small = new Map([...seen].filter(([path]) => (tree.size(path) ?? 0) < SMALL_TEXT / 2));
-  const isTelling = (path: string): boolean => small.get(path)?.isTelling ?? false;
+  const hasRareFlowEnd = (path: string): boolean => small.get(path)?.hasRareFlowEnd ?? false;
   const textOf = (path: string): string => tree.text(path) ?? "";
-  if (![...small.keys()].some(isTelling)) return;
+  if (![...small.keys()].some(hasRareFlowEnd)) return;
 
   const scripts = [...small.keys()].filter((path) => small.get(path)?.dialect === "shell");
   const shell = fitting(tree, scripts).map((path): CodeFile => ({ path, dialect: "shell", text: textOf(path) }));
   // Twice over, since either of two scripts may be the one that runs first.
-  if (shell.length > 1 && scripts.some(isTelling)) yield [...shell, ...shell];
+  if (shell.length > 1 && scripts.some(hasRareFlowEnd)) yield [...shell, ...shell];
 
   for (const [path, { dialect }] of small) {
     if (dialect !== "javascript" && dialect !== "python") continue;
@@ -57,7 +57,7 @@ function* groupsOf(tree: FileTree, seen: ReadonlyMap<string, SeenFile>): Generat
       return found ? [{ path: found, qualifier }] : [];
     });
     const modules = fitting(tree, [...new Set(imports.map((each) => each.path))]);
-    if (modules.length === 0 || ![path, ...modules].some(isTelling)) continue;
+    if (modules.length === 0 || ![path, ...modules].some(hasRareFlowEnd)) continue;
     const own = { path, dialect, text: imports.reduce((so, { qualifier }) => unqualified(so, qualifier), text) };
     yield [...modules.map((each) => ({ path: each, dialect, text: textOf(each) })), own];
   }

@@ -19,7 +19,7 @@ const MOST_STEPS = 3_000_000;
 const CONCERNS_TOOLS = /mcp|modelcontextprotocol|input_?schema|[@[]tool\b/i;
 
 /** Thrown when the budget for a whole program is spent. */
-export class TooIntricate extends Error {}
+export class BudgetExceeded extends Error {}
 
 /** A use, with the declaration whose code holds it. */
 export interface Site extends Use {
@@ -61,7 +61,7 @@ export class Project {
   /** Charges work to the whole program, so that no source can hold up a scan. */
   spend(steps: number): void {
     this.#stepsLeft -= steps;
-    if (this.#stepsLeft < 0) throw new TooIntricate();
+    if (this.#stepsLeft < 0) throw new BudgetExceeded();
   }
 
   /** Does work on a budget of its own, so that following handlers never cuts the list of tools short. */

@@ -97,12 +97,12 @@ function keysLeadingToTools(units: Unit[]): Set<string> {
     append(namesakes, unit.key, unit);
     for (const key of new Set(unit.mentions)) append(callers, key, unit.key);
   }
-  const isTelling = (key: string): boolean =>
+  const hasRareFlowEnd = (key: string): boolean =>
     TELLING.test(key) || ((namesakes.get(key)?.length ?? 0) <= 2 && (callers.get(key)?.length ?? 0) <= 12);
   const distances = new Map(units.filter(({ leads }) => leads.length > 0).map(({ key }) => [key, 0]));
   const seen = new Set(distances.keys());
   for (const [key, distance] of distances) {
-    if (distance > 0 && !isTelling(key)) distances.delete(key);
+    if (distance > 0 && !hasRareFlowEnd(key)) distances.delete(key);
     else if (distance < FURTHEST_CALLER) {
       for (const caller of (callers.get(key) ?? []).filter((caller) => !seen.has(caller))) {
         seen.add(caller);

@@ -20,7 +20,7 @@ import {
 const DEEPEST_STACK = 48;
 const MOST_RECURSIONS = 3;
 const HELPER_CALL_STEPS = 30_000;
-const COSTLY_ERRAND = 3_000;
+const COSTLY_CALL_STEPS = 3_000;
 const MOST_COST = 90_000;
 
 export function invoke(machine: Machine, callee: Value, call: Call): Value {
@@ -85,7 +85,7 @@ function runHelperCall(machine: Machine, closure: Closure, call: Call): Value {
     return giveUp(closure, call);
   } finally {
     const cost = HELPER_CALL_STEPS - (machine.helperCallEnd - machine.steps);
-    if (cost > COSTLY_ERRAND)
+    if (cost > COSTLY_CALL_STEPS)
       machine.costs.set(closure.definition, (machine.costs.get(closure.definition) ?? 0) + cost);
     machine.helperCallEnd = Number.POSITIVE_INFINITY;
   }

@@ -30,8 +30,8 @@ export class OutOfSteps extends Error {}
 
 const MOST_STEPS = 3_000_000;
 const STEPS_PER_OBJECT = 16;
-const MOST_PATIENCE = 400_000;
-const LEAST_PATIENCE = 40_000;
+const LARGEST_STEP_LIMIT = 400_000;
+const SMALLEST_STEP_LIMIT = 40_000;
 const STEPS_PER_TOOL = 100;
 
 /**
@@ -62,7 +62,7 @@ export abstract class Machine {
   helperCallEnd = Number.POSITIVE_INFINITY;
 
   /** How long a guess at an entry point may go on without meeting a tool. */
-  private patience = Number.POSITIVE_INFINITY;
+  private stepLimit = Number.POSITIVE_INFINITY;
   private lastProgress = 0;
   private stalls = 0;
 
@@ -84,7 +84,7 @@ export abstract class Machine {
   }
 
   get isStalled(): boolean {
-    return this.steps - this.lastProgress > this.patience;
+    return this.steps - this.lastProgress > this.stepLimit;
   }
 
   /** Notes that a tool was met. Keeping it takes memory, which is charged for. */
@@ -94,8 +94,8 @@ export abstract class Machine {
   }
 
   /** Does work that is dropped if it goes on for long without meeting a tool. */
-  impatiently(work: () => void): void {
-    this.patience = Math.max(MOST_PATIENCE >> Math.min(this.stalls, 8), LEAST_PATIENCE);
+  withSmallStepLimit(work: () => void): void {
+    this.stepLimit = Math.max(LARGEST_STEP_LIMIT >> Math.min(this.stalls, 8), SMALLEST_STEP_LIMIT);
     this.lastProgress = this.steps;
     try {
       work();
@@ -103,7 +103,7 @@ export abstract class Machine {
       if (!(error instanceof OutOfSteps) || this.isSpent) throw error;
       this.stalls++;
     } finally {
-      this.patience = Number.POSITIVE_INFINITY;
+      this.stepLimit = Number.POSITIVE_INFINITY;
     }
   }
 
@@ -131,9 +131,9 @@ export abstract class Machine {
 
   /** Does work that belongs to no caller, such as initialising a module. */
   detached(work: () => unknown): void {
-    const { isSpeculating, patience, tracer } = this;
+    const { isSpeculating, stepLimit, tracer } = this;
     this.tracer = undefined;
-    this.patience = Number.POSITIVE_INFINITY;
+    this.stepLimit = Number.POSITIVE_INFINITY;
     const stack = this.stack.splice(0);
     this.isSpeculating = false;
     try {
@@ -141,7 +141,7 @@ export abstract class Machine {
     } finally {
       this.stack.push(...stack);
       this.isSpeculating = isSpeculating;
-      this.patience = patience;
+      this.stepLimit = stepLimit;
       this.tracer = tracer;
       this.lastProgress = this.steps;
     }

@@ -32,7 +32,7 @@ export function readAnnotatedTools(project: Project, style: ToolAnnotation, read
     if (style.isTool?.(declaration, isMarked) ?? (isMarked && declaration.kind === "function")) {
       readTool(project, style, { ...declaration, start: mark?.start ?? declaration.start }, reading);
     }
-    const buried = buriedMark(declaration, style.names);
+    const buried = nestedAnnotation(declaration, style.names);
     if (buried) {
       reading.gaps.push({ kind: "generated", location: placeOf({ file: declaration.file, start: buried.start }) });
     }
@@ -75,7 +75,7 @@ function readTool(project: Project, style: ToolAnnotation, declaration: Declarat
 }
 
 /** An annotation within code, where no declaration is looked for. */
-function buriedMark(declaration: Declaration, names: RegExp): Token | undefined {
+function nestedAnnotation(declaration: Declaration, names: RegExp): Token | undefined {
   const { file, code } = declaration;
   if (!code || !/[@[]\w{0,12}tool/i.test(codeOf(declaration))) return undefined;
   const marks = levelsOf(tokenise(file.grammar, file.text, code.start, code.end)).flatMap((level) =>

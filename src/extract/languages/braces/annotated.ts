@@ -1,6 +1,6 @@
 import { asString } from "../../../model/json.ts";
 import { ConstantEvaluator, unlessRunaway } from "../../engines/braces/constants/evaluator.ts";
-import { type Known, plainKey, sketchOf } from "../../engines/braces/constants/known.ts";
+import { type ConstantValue, plainKey, sketchOf } from "../../engines/braces/constants/values.ts";
 import type { Project } from "../../engines/braces/project.ts";
 import { argumentsAt, type Body, lastName } from "../../engines/braces/syntax/body.ts";
 import type { Declaration } from "../../engines/braces/syntax/declaration.ts";
@@ -11,14 +11,14 @@ import { foreign } from "../../engines/machine/values.ts";
 /** The arguments of a declaration's annotations, nested ones included. The key `value` is also the unnamed argument. */
 export interface Annotated {
   has(key: string): boolean;
-  value(key?: string): Known | undefined;
+  value(key?: string): ConstantValue | undefined;
   text(key?: string): string | undefined;
   /** The unnamed arguments, where they are known texts. */
   positional(): (string | undefined)[];
 }
 
 export function annotated(project: Project, declaration: Declaration, names: RegExp): Annotated {
-  const found: { key: string; fold(): Known }[] = [];
+  const found: { key: string; fold(): ConstantValue }[] = [];
   for (const { tokens } of declaration.annotations.filter(({ name }) => names.test(name))) {
     const { body, args } = readArgumentList(
       declaration.file,
@@ -29,7 +29,7 @@ export function annotated(project: Project, declaration: Declaration, names: Reg
       found.push({ key: keyOf(argument, declaration), fold: () => foldConstant(project, declaration, body, argument) });
     }
   }
-  const value = (key = "value"): Known | undefined => found.find((each) => each.key === plainKey(key))?.fold();
+  const value = (key = "value"): ConstantValue | undefined => found.find((each) => each.key === plainKey(key))?.fold();
   return {
     has: (key) => found.some((each) => each.key === plainKey(key)),
     value,
@@ -38,7 +38,7 @@ export function annotated(project: Project, declaration: Declaration, names: Reg
   };
 }
 
-function foldConstant(project: Project, declaration: Declaration, body: Body, { value }: Argument): Known {
+function foldConstant(project: Project, declaration: Declaration, body: Body, { value }: Argument): ConstantValue {
   const evaluator = new ConstantEvaluator(project);
   evaluator.choices.isOpen = false;
   const frame = evaluator.frameFor({ ...declaration, parameters: [] }, { body });

@@ -2,14 +2,14 @@ import type { SourceLocation, ToolDefinition } from "../../../model/tool.ts";
 import { Choices } from "../../engines/braces/constants/choices.ts";
 import { ConstantEvaluator, type Frame, unlessRunaway } from "../../engines/braces/constants/evaluator.ts";
 import { instantiate } from "../../engines/braces/constants/instances.ts";
-import { isThing, type Known, thing } from "../../engines/braces/constants/known.ts";
 import { readMember } from "../../engines/braces/constants/members.ts";
+import { type ConstantValue, composite, isComposite } from "../../engines/braces/constants/values.ts";
 import { type Project, placeOfSite, type Site } from "../../engines/braces/project.ts";
 import { type Declaration, placeOf } from "../../engines/braces/syntax/declaration.ts";
 import type { Reading } from "../language.ts";
+import { isHandedFromOutside } from "./external-tools.ts";
 import { armFor, handlerOf, lambdaBeside } from "./handlers/find.ts";
 import { followHandler, type Handler } from "./handlers/follow.ts";
-import { isHandedFromOutside } from "./outside.ts";
 import { toolOf, unnamedToolGap } from "./tool-of.ts";
 import { type ToolSite, toolSites } from "./tool-sites.ts";
 
@@ -25,7 +25,7 @@ interface Outcome {
   generic: SourceLocation[];
 }
 
-type Describe = (evaluator: ConstantEvaluator, frame: Frame) => Known;
+type Describe = (evaluator: ConstantEvaluator, frame: Frame) => ConstantValue;
 
 /** Reads the tools that code builds: SDK constructors and builders, registration calls, JSON objects, a class per tool. */
 export function readBuiltTools(project: Project, reading: Reading): void {
@@ -57,13 +57,13 @@ function readSite(project: Project, site: ToolSite): Outcome {
   const found = eachCombination(project, site, place, (evaluator, frame) => {
     if (site.expression.kind === "record") {
       const whole = evaluator.fold(site.whole, frame);
-      const isSame = isThing(whole) && whole.type === site.type;
-      return isSame || (site.role === "built" && isThing(whole)) ? whole : evaluator.fold(site.expression, frame);
+      const isSame = isComposite(whole) && whole.type === site.type;
+      return isSame || (site.role === "built" && isComposite(whole)) ? whole : evaluator.fold(site.expression, frame);
     }
     if (site.role === "built") return evaluator.fold(site.expression, frame);
-    const call = thing("", evaluator.defer(site.expression.args, frame));
+    const call = composite("", evaluator.defer(site.expression.args, frame));
     const first = call.items[0]?.();
-    return isThing(first) && !call.fields.has("name") ? first : call;
+    return isComposite(first) && !call.fields.has("name") ? first : call;
   });
   // A site that makes several tools has one lambda for all, which would seem to do what any of them does.
   const isSingle = new Set(found.tools.map(({ name }) => name)).size === 1;

@@ -1,5 +1,5 @@
 import type { Gap } from "../../../model/gap.ts";
-import { plainKey } from "../../engines/braces/constants/known.ts";
+import { plainKey } from "../../engines/braces/constants/values.ts";
 import { type Project, placeOfSite, type Site } from "../../engines/braces/project.ts";
 import { argumentsAt, calleeName, lastName } from "../../engines/braces/syntax/body.ts";
 import type { Declaration } from "../../engines/braces/syntax/declaration.ts";

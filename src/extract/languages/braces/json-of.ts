@@ -1,5 +1,11 @@
 import { asObject, tryParseJson } from "../../../model/json.ts";
-import { DERIVED_SCHEMA, isThing, type Known, LIST, sketchOf } from "../../engines/braces/constants/known.ts";
+import {
+  type ConstantValue,
+  DERIVED_SCHEMA,
+  isComposite,
+  LIST,
+  sketchOf,
+} from "../../engines/braces/constants/values.ts";
 import type { Project } from "../../engines/braces/project.ts";
 import type { Declaration } from "../../engines/braces/syntax/declaration.ts";
 import { schemaOfType } from "./schema.ts";
@@ -8,12 +14,12 @@ const DEEPEST = 12;
 const MOST_NODES = 4000;
 
 /** The JSON that a folded value stands for. A schema is often written as a string. */
-export function jsonOf(project: Project, value: Known | undefined, from: Declaration): unknown {
+export function jsonOf(project: Project, value: ConstantValue | undefined, from: Declaration): unknown {
   let nodesLeft = MOST_NODES;
-  const convert = (inner: Known | undefined, depth: number): unknown => {
+  const convert = (inner: ConstantValue | undefined, depth: number): unknown => {
     if (--nodesLeft < 0 || depth > DEEPEST) return undefined;
     if (typeof inner === "string" && depth === 0) return tryParseJson(inner);
-    if (!isThing(inner)) return typeof inner === "object" ? sketchOf(inner) : inner;
+    if (!isComposite(inner)) return typeof inner === "object" ? sketchOf(inner) : inner;
     if (inner.type === DERIVED_SCHEMA) return schemaOfType(project, String(inner.items[0]?.()), from);
     if (inner.type === LIST) return inner.items.map((item) => convert(item(), depth + 1));
     const isTyped = inner.type !== "" || from.file.grammar.hasDirectives;

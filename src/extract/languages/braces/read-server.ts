@@ -1,8 +1,8 @@
 import type { AgentText } from "../../../model/content.ts";
 import { type Gap, unreadFile } from "../../../model/gap.ts";
 import { ConstantEvaluator, unlessRunaway } from "../../engines/braces/constants/evaluator.ts";
-import { sketchOf } from "../../engines/braces/constants/known.ts";
-import { Project, placeOfSite, TooIntricate } from "../../engines/braces/project.ts";
+import { sketchOf } from "../../engines/braces/constants/values.ts";
+import { BudgetExceeded, Project, placeOfSite } from "../../engines/braces/project.ts";
 import { argumentsAt, calleeName } from "../../engines/braces/syntax/body.ts";
 import type { Grammar } from "../../engines/braces/syntax/grammar.ts";
 import type { FileTree } from "../../file-tree.ts";
@@ -12,8 +12,8 @@ import { emptyReading, type Reading } from "../language.ts";
 import { readAnnotatedTools, type ToolAnnotation } from "./annotated-tools.ts";
 import { readBuiltTools } from "./built-tools.ts";
 import { decodedTools } from "./decoded-tools.ts";
-import { offeredTexts } from "./offers.ts";
-import { outsideToolSets } from "./outside.ts";
+import { outsideToolSets } from "./external-tools.ts";
+import { promptResourceTexts } from "./prompts-resources.ts";
 
 const LISTS_REMOTE_TOOLS = /^(?:list_all_tools|listTools|ListToolsAsync|EnumerateToolsAsync|list_tools)$/;
 const INSTRUCTIONS = /^(?:with_)?(?:Server)?[iI]nstructions$/;
@@ -46,12 +46,12 @@ export function readServer(tree: FileTree, sdks: Sdks): Reading {
   try {
     readAnnotatedTools(project, sdks.annotation(project), reading);
     readBuiltTools(project, reading);
-    reading.instructions = [...readInstructions(project), ...offeredTexts(project)];
+    reading.instructions = [...readInstructions(project), ...promptResourceTexts(project)];
     reading.gaps.unshift(...relayGaps(project, sdks));
     reading.gaps.push(...outsideToolSets(project), ...decodedTools(project));
     sdks.finish?.(project, reading);
   } catch (error) {
-    if (!(error instanceof TooIntricate)) throw error;
+    if (!(error instanceof BudgetExceeded)) throw error;
     reading.gaps.push({ kind: "too-involved" });
   }
 

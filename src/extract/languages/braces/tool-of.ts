@@ -1,16 +1,22 @@
 import type { Gap } from "../../../model/gap.ts";
 import type { SourceLocation } from "../../../model/tool.ts";
 import { type ConstantEvaluator, type Frame, unlessRunaway } from "../../engines/braces/constants/evaluator.ts";
-import { isThing, isUnknown, type Known, sketchOf, type Thing } from "../../engines/braces/constants/known.ts";
 import { readMember } from "../../engines/braces/constants/members.ts";
+import {
+  type CompositeValue,
+  type ConstantValue,
+  isComposite,
+  isUnknown,
+  sketchOf,
+} from "../../engines/braces/constants/values.ts";
 import type { Project } from "../../engines/braces/project.ts";
 import { codeOf } from "../../engines/braces/syntax/declaration.ts";
 import { foreign, is } from "../../engines/machine/values.ts";
 import { parametersFromSchema, toolFromJson } from "../../tools/tool-schema.ts";
 import { type Candidate, unreadParts } from "../language.ts";
+import { isOutsideType } from "./external-tools.ts";
 import { hintsFrom } from "./hints.ts";
 import { jsonOf } from "./json-of.ts";
-import { isOutsideType } from "./outside.ts";
 import { schemaOfType } from "./schema.ts";
 
 const NAMES = ["name", "toolName"];
@@ -25,8 +31,8 @@ export interface Unnamed {
 }
 
 /** The tool that a folded value stands for. Null when it is not meant as one. */
-export function toolOf(evaluator: ConstantEvaluator, value: Known, frame: Frame): Candidate | Unnamed | null {
-  if (!isThing(value)) return value === null ? null : { isGeneric: false };
+export function toolOf(evaluator: ConstantEvaluator, value: ConstantValue, frame: Frame): Candidate | Unnamed | null {
+  if (!isComposite(value)) return value === null ? null : { isGeneric: false };
   const name = firstMember(evaluator, value, NAMES, frame) ?? value.items[0]?.() ?? foreign();
   // An empty name is a default that something else fills in.
   if (name === "") return { isGeneric: true };
@@ -34,7 +40,7 @@ export function toolOf(evaluator: ConstantEvaluator, value: Known, frame: Frame)
     return { isGeneric: isUnknown(name) && name.of !== undefined && /name$/i.test(name.name) };
 
   // Once the name is known, nothing else that goes wrong may lose the tool.
-  const read = (from: Thing, keys: string[]): Known | undefined =>
+  const read = (from: CompositeValue, keys: string[]): ConstantValue | undefined =>
     unlessRunaway(() => firstMember(evaluator, from, keys, frame)) ?? undefined;
   // Each wording that a setting can give is a candidate of its own.
   const description = sketchOf(read(value, DESCRIPTIONS));
@@ -44,7 +50,7 @@ export function toolOf(evaluator: ConstantEvaluator, value: Known, frame: Frame)
   const schemas = [read(value, SCHEMAS), ...positional].map((each) =>
     unlessRunaway(() => jsonOf(evaluator.project, each, frame.holder)),
   );
-  const claims = [read(value, ANNOTATIONS), value].filter(isThing);
+  const claims = [read(value, ANNOTATIONS), value].filter(isComposite);
   const hints = hintsFrom((key) => claims.map((each) => read(each, [key])).find((claim) => claim !== undefined));
   const tool = toolFromJson({
     name,
@@ -70,18 +76,26 @@ export function unnamedToolGap(location: SourceLocation): Gap {
 }
 
 /** `Theirs.SCHEMA` or `theirs::SCHEMA`. */
-function isOfDependency(project: Project, value: Known | null | undefined): boolean {
+function isOfDependency(project: Project, value: ConstantValue | null | undefined): boolean {
   const owner = isUnknown(value) && !value.sketch && is(value.of, "foreign") ? value.of.name : "";
   const isConstant = isUnknown(value) && /^[A-Z_\d]{3,}$|[sS]chema$|[dD]escription$/.test(value.name);
   return isConstant && (isOutsideType(project, owner) || (/^[a-z_]+$/.test(owner) && /^[A-Z_]+$/.test(value.name)));
 }
 
-function firstMember(evaluator: ConstantEvaluator, object: Thing, keys: string[], frame: Frame): Known | undefined {
-  return keys.reduce<Known | undefined>((found, key) => found ?? readMember(evaluator, object, key, frame), undefined);
+function firstMember(
+  evaluator: ConstantEvaluator,
+  object: CompositeValue,
+  keys: string[],
+  frame: Frame,
+): ConstantValue | undefined {
+  return keys.reduce<ConstantValue | undefined>(
+    (found, key) => found ?? readMember(evaluator, object, key, frame),
+    undefined,
+  );
 }
 
 /** A Rust trait for tools takes the input as an associated type. */
-function associatedSchema({ project }: ConstantEvaluator, { declared }: Thing): unknown {
+function associatedSchema({ project }: ConstantEvaluator, { declared }: CompositeValue): unknown {
   const input = declared?.members.find(({ name, modifiers }) => modifiers[0] === "type" && INPUT_TYPE.test(name));
   return input && schemaOfType(project, codeOf(input), input);
 }

@@ -1,4 +1,4 @@
-import { plainKey } from "../../engines/braces/constants/known.ts";
+import { plainKey } from "../../engines/braces/constants/values.ts";
 import type { Project, Site } from "../../engines/braces/project.ts";
 import { argumentsAt, calleeName } from "../../engines/braces/syntax/body.ts";
 import type { Declaration } from "../../engines/braces/syntax/declaration.ts";

@@ -67,9 +67,9 @@ export class Doubts {
   }
 
   report(collector: Collector): boolean {
-    const standing = this.raised.filter(({ at, isSpeculative }) => !isSpeculative || !this.isResolved(at));
-    for (const { at, kind } of standing) collector.addGap(at, kind);
-    return standing.length > 0;
+    const unresolved = this.raised.filter(({ at, isSpeculative }) => !isSpeculative || !this.isResolved(at));
+    for (const { at, kind } of unresolved) collector.addGap(at, kind);
+    return unresolved.length > 0;
   }
 }
 

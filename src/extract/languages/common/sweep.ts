@@ -87,7 +87,7 @@ function resume(machine: Machine, skipped: Skipped, collector: Collector): void 
     attempt(collector, { file: closure.scope.file, line: closure.definition.line }, () => {
       const receivers = machine.dialect.receivers?.(closure);
       for (const bound of receivers?.map((receiver) => [receiver]) ?? [undefined]) {
-        machine.impatiently(() => invokeBlind(machine, { ...closure, bound }));
+        machine.withSmallStepLimit(() => invokeBlind(machine, { ...closure, bound }));
       }
     });
     return;

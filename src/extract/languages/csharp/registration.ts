@@ -2,7 +2,7 @@ import type { Gap } from "../../../model/gap.ts";
 import type { Project, Site } from "../../engines/braces/project.ts";
 import { calleeName, lastName } from "../../engines/braces/syntax/body.ts";
 import { codeOf, placeOf } from "../../engines/braces/syntax/declaration.ts";
-import { outsideGap } from "../braces/outside.ts";
+import { outsideGap } from "../braces/external-tools.ts";
 
 const LOADS_ASSEMBLY = /\bAssembly\.Load(?:From|File)\(|\.LoadFromAssemblyPath\(/;
 const UNTYPED = /(?:\bwith|(?:\(|,)\s{0,40}(?:\w{1,40}|\([^()]{0,200}\)) => new ?\(\))\s{0,80}\{[^{}]{0,400}\bName =/g;

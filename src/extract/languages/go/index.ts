@@ -7,7 +7,7 @@ import { attempt, reportUnreached, sweep } from "../common/sweep.ts";
 import { withToolFiles } from "../common/tool-files.ts";
 import type { Language, Reading } from "../language.ts";
 import { handlerLanguage } from "./handlers/language.ts";
-import { surveyProject } from "./project.ts";
+import { projectFactsOf } from "./project.ts";
 import { Runtime } from "./runtime.ts";
 
 export const go: Language = {
@@ -18,7 +18,7 @@ export const go: Language = {
 
 function readGo(tree: FileTree): Reading {
   const collector = new Collector();
-  const project = surveyProject(tree, collector);
+  const project = projectFactsOf(tree, collector);
   if (!project) return collector.reading();
   const { graph, roots, declarations } = project;
   const runtime = new Runtime(tree, project, collector);

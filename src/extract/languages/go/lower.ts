@@ -22,14 +22,14 @@ import { maskGo } from "./outline.ts";
 /** Lowers one top-level declaration, to statements that bind its names. */
 export function lowerDeclaration(text: string, line: number): Statement[] {
   const source: GoSource = {
-    ...parse(parser, `${withinGrammar(text)}\n`, (inner) => inner + line - 1),
+    ...parse(parser, `${rewriteForParser(text)}\n`, (inner) => inner + line - 1),
     lowerFunctionLiteral: (node) => lowerFunction(source, node, "func"),
   };
   return [...misparses(source), ...lowerStatements(source, childrenOf(source.top), [])];
 }
 
 /** The grammar lacks `for range`, and the semicolon that is implied after `true` and `false`. */
-function withinGrammar(text: string): string {
+function rewriteForParser(text: string): string {
   let result = "";
   let done = 0;
   for (const { 0: word, index } of maskGo(text).matchAll(/\bfor(?= range\b)|\b(?:true|false)(?=[ \t\r]*(?:\n|$))/g)) {

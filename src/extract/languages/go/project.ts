@@ -36,7 +36,7 @@ export interface Project {
 }
 
 /** Indexes the declarations of the server, and works out from names alone which are live. Null when there is no sign of one. */
-export function surveyProject(tree: FileTree, collector: Collector): Project | null {
+export function projectFactsOf(tree: FileTree, collector: Collector): Project | null {
   const layout = readLayout(tree);
   if (!layout) return null;
   const { files, programs, folderFor } = layout;

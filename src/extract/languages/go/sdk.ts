@@ -17,7 +17,7 @@ import {
   type Value,
 } from "../../engines/machine/values.ts";
 import { ONLY_LOOKS } from "../common/list-hooks.ts";
-import { noteOffer } from "../common/offered-values.ts";
+import { notePromptOrResource } from "../common/prompt-resource-values.ts";
 import { isRelayed } from "../common/registrations.ts";
 import { isSdkPath } from "./layout.ts";
 import { holdsHooks } from "./list-hooks.ts";
@@ -47,7 +47,7 @@ export function callSdk(runtime: Runtime, callee: Foreign, call: Call): Value | 
     server.collector.addGap(call.at, "list-hook");
   if (isSdk && MAKES_SERVER.test(name)) server.isBuilt = true;
   if (isSdk && GIVES_INSTRUCTIONS.test(name)) server.collector.addText("instructions", proseOf(call.args[0]), call.at);
-  if (isSdk && MAKES_OFFER.test(name)) noteOffer(server.collector, name, call.args, call.at);
+  if (isSdk && MAKES_OFFER.test(name)) notePromptOrResource(server.collector, name, call.args, call.at);
   if (isSdk && MAKES_TOOL.test(name)) return makeTool(runtime, callee, call);
   const mayBeSdk = isSdk || (origin === LOST && name.startsWith("Add"));
   if (mayBeSdk && ADDS_TOOLS.test(name) && call.args.length > 0) register(runtime, callee, call);

@@ -19,7 +19,7 @@ import type { Collector } from "../common/collector.ts";
 import type { Found } from "../common/handlers/follow.ts";
 import { isAlreadyListed } from "../common/list-hooks.ts";
 import { Listings } from "../common/listings.ts";
-import { noteListedOffers, noteOffer } from "../common/offered-values.ts";
+import { noteListedPromptsResources, notePromptOrResource } from "../common/prompt-resource-values.ts";
 import { Doubts, isRelayed, withoutRenamed } from "../common/registrations.ts";
 import { isSdkPath } from "./layout.ts";
 import type { Project } from "./project.ts";
@@ -66,8 +66,9 @@ export class Server {
     const { at, type } = value;
     if (is(type, "foreign") && isSdkPath(type.origin) && at) {
       this.collector.addText("instructions", proseOf(value.slots.get("Instructions")), at);
-      if (/^(?:Prompt|Resource(?:Template)?)$/.test(type.name)) noteOffer(this.collector, type.name, [value], at);
-    } else if (!type) noteListedOffers(this.collector, value);
+      if (/^(?:Prompt|Resource(?:Template)?)$/.test(type.name))
+        notePromptOrResource(this.collector, type.name, [value], at);
+    } else if (!type) noteListedPromptsResources(this.collector, value);
     this.listings.note(value);
     this.pair(value);
     if (at) this.runtime.hooks.noteFields(value, at);

@@ -8,12 +8,12 @@ import { proseOf } from "./schema/text.ts";
 import { explore } from "./tools/explore.ts";
 import { gapAt } from "./tools/gaps.ts";
 import { gather } from "./tools/gather.ts";
-import { offeredTexts } from "./tools/offers.ts";
 import { otherServers } from "./tools/other-servers.ts";
+import { promptResourceTexts } from "./tools/prompts-resources.ts";
 import { claimsToServe, explainAbsence, remotesOf } from "./tools/relays.ts";
 import { FRAMEWORK, MENTIONS_MCP } from "./tools/sdk.ts";
+import { ToolRecorder } from "./tools/tool-recorder.ts";
 import { type Dependency, wantedDependencies } from "./tools/wanted-dependencies.ts";
-import { Watcher } from "./tools/watcher.ts";
 
 const LARGEST_WRAPPER = 5000;
 
@@ -27,37 +27,39 @@ export interface ProjectReading {
 
 /** Reads the artefact together with the dependencies that are already open. */
 export function readProject(project: Project): ProjectReading {
-  const watcher = new Watcher(project);
-  const { runsServer, hasProgram } = explore(watcher);
+  const recorder = new ToolRecorder(project);
+  const { runsServer, hasProgram } = explore(recorder);
   const isPresented = claimsToServe(project.root);
-  const isMereClient = watcher.connections.length > 0 && !watcher.served;
-  const startsServer = (runsServer && speaksMcp(watcher)) || (isPresented && hasProgram && !isMereClient);
-  const { tools, unlisted, gaps, blamed, isAnyNamed } = gather(watcher, startsServer);
-  const isServer = startsServer || (tools.length > 0 && speaksMcp(watcher));
+  const isMereClient = recorder.connections.length > 0 && !recorder.served;
+  const startsServer = (runsServer && speaksMcp(recorder)) || (isPresented && hasProgram && !isMereClient);
+  const { tools, unlisted, gaps, blamed, isAnyNamed } = gather(recorder, startsServer);
+  const isServer = startsServer || (tools.length > 0 && speaksMcp(recorder));
   const wanted =
-    isServer || isPresented || (hasProgram && isThin(watcher)) ? wantedDependencies(watcher, blamed, !isAnyNamed) : [];
-  if (!isServer) return { reading: { ...emptyReading(), gaps: [...watcher.evaluation.problems] }, wanted };
-  const absence = tools.length === 0 ? [explainAbsence(watcher)] : [];
-  const found = [...absence, ...gaps, ...otherServers(watcher, new Set(tools.map(({ name }) => name)))];
-  const instructions = [...instructionsOf(watcher), ...offeredTexts(watcher)];
-  const allGaps = [...found, ...watcher.evaluation.problems, ...missingFiles(watcher, found.length > 0)];
-  const remotes = allGaps.length > 0 ? remotesOf(watcher, tools.length > 0) : [];
+    isServer || isPresented || (hasProgram && isThin(recorder))
+      ? wantedDependencies(recorder, blamed, !isAnyNamed)
+      : [];
+  if (!isServer) return { reading: { ...emptyReading(), gaps: [...recorder.evaluation.problems] }, wanted };
+  const absence = tools.length === 0 ? [explainAbsence(recorder)] : [];
+  const found = [...absence, ...gaps, ...otherServers(recorder, new Set(tools.map(({ name }) => name)))];
+  const instructions = [...instructionsOf(recorder), ...promptResourceTexts(recorder)];
+  const allGaps = [...found, ...recorder.evaluation.problems, ...missingFiles(recorder, found.length > 0)];
+  const remotes = allGaps.length > 0 ? remotesOf(recorder, tools.length > 0) : [];
   return {
     reading: { isServer, candidates: tools, unlisted, gaps: allGaps, instructions, remotes },
     wanted,
-    follow: () => followHandlers(watcher, tools),
+    follow: () => followHandlers(recorder, tools),
   };
 }
 
 /** A few lines that start another package say nothing of what they start. */
-function isThin({ evaluation }: Watcher): boolean {
+function isThin({ evaluation }: ToolRecorder): boolean {
   return (
     evaluation.loadedBytes < LARGEST_WRAPPER && [...evaluation.outside.keys()].some((name) => MENTIONS_MCP.test(name))
   );
 }
 
 /** Other plugin systems have a `registerTool` too. */
-function speaksMcp({ served, listHandlers, lists, evaluation }: Watcher): boolean {
+function speaksMcp({ served, listHandlers, lists, evaluation }: ToolRecorder): boolean {
   if (served || listHandlers.size + lists.length > 0) return true;
   const { root } = evaluation.project;
   const packages = [...evaluation.outside.keys(), ...Object.keys(dependenciesOf(root.manifests.get("") ?? {}))];
@@ -65,12 +67,12 @@ function speaksMcp({ served, listHandlers, lists, evaluation }: Watcher): boolea
 }
 
 /** A missing import explains a gap. By itself it is none, since whatever came from it would be unresolved. */
-function missingFiles({ evaluation }: Watcher, hasGaps: boolean): Gap[] {
+function missingFiles({ evaluation }: ToolRecorder, hasGaps: boolean): Gap[] {
   if (!hasGaps) return [];
   return [...evaluation.missing].slice(0, 3).map(([specifier, site]) => gapAt("missing-import", site, specifier));
 }
 
-function instructionsOf({ instructions }: Watcher): AgentText[] {
+function instructionsOf({ instructions }: ToolRecorder): AgentText[] {
   const texts = new Map<string, AgentText>();
   for (const { value, site } of instructions) {
     const text = proseOf(value);

@@ -9,7 +9,7 @@ import type { Language, ReadContext, Reading } from "../language.ts";
 import { unopened } from "../language.ts";
 import { handlerLanguage } from "./handlers/language.ts";
 import { moduleOf } from "./module-finder.ts";
-import { surveyProject } from "./project.ts";
+import { projectFactsOf } from "./project.ts";
 import { Runtime } from "./runtime.ts";
 import { guessTools } from "./tool-classes.ts";
 import { wrappedDependency } from "./wrapper.ts";
@@ -52,7 +52,7 @@ async function readThroughWrapper(tree: FileTree, context: ReadContext): Promise
 
 function readPython(tree: FileTree): Reading {
   const collector = new Collector();
-  const project = surveyProject(tree, collector);
+  const project = projectFactsOf(tree, collector);
   if (!project) return collector.reading();
   const { finder, paths, graph, answersList } = project;
   const runtime = new Runtime(tree, finder, collector);

@@ -17,7 +17,7 @@ import {
 } from "../../engines/machine/values.ts";
 import { comesOfListed, isAlreadyListed, keepsName, listedTool } from "../common/list-hooks.ts";
 import { attempt } from "../common/sweep.ts";
-import { mayChangeArguments } from "./outside.ts";
+import { mayChangeArguments } from "./external-code.ts";
 import { isFromSdk } from "./sdk-origin.ts";
 import type { Server, Servers } from "./servers.ts";
 import { readDraft } from "./tools.ts";

@@ -18,7 +18,7 @@ import { lineFinder } from "../../text/lines.ts";
 import { lowerArguments, lowerExpression, lowerParameters, lowerSequence } from "./lower-expression.ts";
 import { lowerPattern } from "./lower-pattern.ts";
 import { outline } from "./outline.ts";
-import { withinGrammar } from "./within-grammar.ts";
+import { rewriteForParser } from "./rewrite-for-parser.ts";
 
 interface Source extends Parsed {
   /** The bodies that were cut out before parsing, by the line of their `def`. */
@@ -51,7 +51,7 @@ export function lowerBlock(read: () => string, firstLine = 1): Statement[] {
         size: cut.to - to,
         lower: lazily(read, to, cut.to, lineAt(to)),
       });
-    skeleton += `${withinGrammar(text.slice(from, to), masked.slice(from, to))}${cut ? " ..." : ""}\n`;
+    skeleton += `${rewriteForParser(text.slice(from, to), masked.slice(from, to))}${cut ? " ..." : ""}\n`;
     for (let line = lineAt(from); line <= lineAt(to); line++) originalLines.push(line);
     done = cut?.to ?? to;
   }
@@ -198,7 +198,7 @@ function lowerCompound(source: Source, node: SyntaxNode, children: SyntaxNode[],
   }
 }
 
-/** The items of a `with`, as `withinGrammar` respells them. */
+/** The items of a `with`, as `rewriteForParser` respells them. */
 function lowerContexts(source: Source, wrapper: Expression): Action[] {
   const given = wrapper.kind === "call" ? wrapper.args : [];
   return given

@@ -16,9 +16,9 @@ import type { FileTree } from "../../file-tree.ts";
 import { folderOf, joinPath } from "../../paths.ts";
 import type { Collector } from "../common/collector.ts";
 import { lowerBlock } from "./lower.ts";
+import { sourceOf } from "./module-facts.ts";
 import type { ModuleFinder } from "./module-finder.ts";
 import { standInForOwnFramework } from "./own-framework.ts";
-import { sourceOf } from "./survey.ts";
 
 const WHOLE_FILE = { line: 1, endLine: Infinity };
 

@@ -2,8 +2,8 @@ import { CallGraph, forgetMentions } from "../../engines/machine/call-graph.ts";
 import type { FileTree } from "../../file-tree.ts";
 import { baseName, folderOf, isSideFile } from "../../paths.ts";
 import type { Collector } from "../common/collector.ts";
+import { MAKES_SERVER, type ModuleFacts, mentionsProtocol, moduleFactsOf } from "./module-facts.ts";
 import { ModuleFinder } from "./module-finder.ts";
-import { MAKES_SERVER, type ModuleFacts, mentionsProtocol, surveyModule } from "./survey.ts";
 
 const ENTRY_POINT = /^[ \t]*["']?[\w.-]+["']?[ \t]*=[ \t]*["']?([\w.]+):([\w.]+)|["'][\w.-]+ ?= ?([\w.]+):([\w.]+)/gm;
 const MANIFEST = /^(?:pyproject\.toml|setup\.(?:py|cfg)|[^/]+\.(?:dist|egg)-info\/entry_points\.txt)$/;
@@ -22,14 +22,14 @@ export interface Project {
 }
 
 /** Works out, from names alone, which code belongs to the server. Null when there is no sign of one. */
-export function surveyProject(tree: FileTree, collector: Collector): Project | null {
+export function projectFactsOf(tree: FileTree, collector: Collector): Project | null {
   const sources = tree.paths.filter((path) => path.endsWith(".py"));
   const candidates = sources.filter((path) => !isSideFile(path));
   if (!candidates.some((path) => mentionsProtocol(tree.text(path) ?? ""))) return null;
   const finder = new ModuleFinder(sources);
   const modules = new Map<string, ModuleFacts | null>();
   const factsOf = (path: string): ModuleFacts[] => {
-    if (!modules.has(path)) modules.set(path, surveyModule(tree, path, finder));
+    if (!modules.has(path)) modules.set(path, moduleFactsOf(tree, path, finder));
     return [modules.get(path) ?? []].flat();
   };
   const entries = entryPoints(tree, finder);

@@ -19,17 +19,17 @@ import {
 } from "../../engines/machine/values.ts";
 import type { FileTree } from "../../file-tree.ts";
 import type { Collector } from "../common/collector.ts";
-import { noteListedOffers } from "../common/offered-values.ts";
+import { noteListedPromptsResources } from "../common/prompt-resource-values.ts";
 import { misparseReporter } from "../common/sweep.ts";
 import { BUILTINS } from "./builtins.ts";
 import { Classes } from "./classes.ts";
+import { isFromOutside } from "./external-code.ts";
 import { pathAttribute } from "./files.ts";
 import { LIBRARY } from "./library.ts";
 import { LIST_METHODS } from "./list-handlers.ts";
 import { builtinMethod } from "./methods.ts";
 import type { ModuleFinder } from "./module-finder.ts";
 import { Modules } from "./modules.ts";
-import { isFromOutside } from "./outside.ts";
 import { callPattern } from "./patterns.ts";
 import { attributesOf, functionAttribute } from "./reflection.ts";
 import { callSdk, initialiseSubclass } from "./sdk.ts";
@@ -129,7 +129,7 @@ export class Runtime implements Dialect {
   dictionaryBuilt(dictionary: Struct): void {
     if (hasToolShape(dictionary)) this.servers.noteLookalike(dictionary);
     this.servers.listings.note(dictionary);
-    noteListedOffers(this.servers.collector, dictionary);
+    noteListedPromptsResources(this.servers.collector, dictionary);
   }
 
   private construct(type: Type, call: Call): Value {

@@ -18,9 +18,9 @@ import {
   trailOf,
   type Value,
 } from "../../engines/machine/values.ts";
-import { callOffer } from "./offers.ts";
+import { handsOverServer, mayChangeArguments } from "./external-code.ts";
 import { draftsFromOpenApi } from "./openapi.ts";
-import { handsOverServer, mayChangeArguments } from "./outside.ts";
+import { callPromptOrResource } from "./prompts-resources.ts";
 import { functionAttribute } from "./reflection.ts";
 import { isFromSdk } from "./sdk-origin.ts";
 import type { Server, Servers } from "./servers.ts";
@@ -53,7 +53,7 @@ export function callSdk(servers: Servers, callee: Foreign, call: Call): Value | 
   ];
   const isCandidate = server !== undefined || isSdk || callee.origin === LOST || /mcp/i.test(spelling.join());
   if (!isCandidate || owner === undefined) return undefined;
-  return callOffer(servers, callee, call) ?? callMethod(servers, server, callee, call);
+  return callPromptOrResource(servers, callee, call) ?? callMethod(servers, server, callee, call);
 }
 
 /** A server or a tool, made by a class of the SDK. */

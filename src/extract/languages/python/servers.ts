@@ -19,8 +19,8 @@ import type { Collector } from "../common/collector.ts";
 import { isAlreadyListed } from "../common/list-hooks.ts";
 import { Listings } from "../common/listings.ts";
 import { Doubts, namesOf, withoutRenamed } from "../common/registrations.ts";
+import { isFromOutside } from "./external-code.ts";
 import { ListHandlers } from "./list-handlers.ts";
-import { isFromOutside } from "./outside.ts";
 import { type Draft, hasToolShape, readDraft } from "./tools.ts";
 import { WebApps } from "./web-apps.ts";
 

@@ -12,8 +12,8 @@ import {
   type Value,
 } from "../../engines/machine/values.ts";
 import { ONLY_GUARDS } from "../common/list-hooks.ts";
+import { mayChangeArguments } from "./external-code.ts";
 import { LIST_METHODS } from "./list-handlers.ts";
-import { mayChangeArguments } from "./outside.ts";
 import { isFromSdk } from "./sdk-origin.ts";
 import type { Server, Servers } from "./servers.ts";
 

@@ -2,7 +2,7 @@ import { SOURCES } from "../../../model/identifier.ts";
 import { ACTIONS, CATEGORIES, Confidence, GRADES, Kind } from "../../../model/scales.ts";
 import type { SearchFilters } from "../../../model/search.ts";
 import { SOURCE_NAMES } from "../links.ts";
-import { ACTION_NAMES } from "../parts/marks.tsx";
+import { ACTION_NAMES } from "../parts/badges.tsx";
 import type { Markup } from "../respond.ts";
 
 export const FILTERS: {

@@ -5,7 +5,7 @@ import { counted } from "../../../model/text.ts";
 import { fieldOf } from "../../../rules/search/profile.ts";
 import { recordPath } from "../links.ts";
 import type { Markup } from "../respond.ts";
-import { ActionMark, Standing } from "./marks.tsx";
+import { ActionMark, IdentityGradeBadge } from "./badges.tsx";
 import { SourceTag, shortVersion } from "./text.tsx";
 
 export function RecordList({ records }: { records: RecordSummary[] }): Markup {
@@ -48,7 +48,7 @@ export function RecordRow({
         </p>
       </div>
       <div class="row-marks">
-        <Standing record={record} />
+        <IdentityGradeBadge record={record} />
         <ActionMark record={record} />
       </div>
     </li>

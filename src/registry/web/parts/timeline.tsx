@@ -3,7 +3,7 @@ import { splitId } from "../../../model/identifier.ts";
 import type { Change } from "../../../model/report.ts";
 import { recordPath } from "../links.ts";
 import type { Markup } from "../respond.ts";
-import { SeverityMark } from "./marks.tsx";
+import { SeverityMark } from "./badges.tsx";
 import { Day, RuleLink, SourceTag, shortVersion } from "./text.tsx";
 
 /** `named` is for changes to several records, where each must say whose it is. */

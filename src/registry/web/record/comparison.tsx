@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from "diff";
 import type { Comparison, Wording } from "../../records/compare.ts";
 import { comparePath } from "../links.ts";
-import { SeverityMark } from "../parts/marks.tsx";
+import { SeverityMark } from "../parts/badges.tsx";
 import { Names, RuleLink, shortVersion } from "../parts/text.tsx";
 import type { Markup } from "../respond.ts";
 

@@ -2,7 +2,7 @@ import type { Report } from "../../../model/report.ts";
 import { isHighOrWorse } from "../../../model/scales.ts";
 import { RULE_GROUPS } from "../../../rules/catalog.ts";
 import { advisoryUrl, sourceUrl } from "../links.ts";
-import { SeverityMark } from "../parts/marks.tsx";
+import { SeverityMark } from "../parts/badges.tsx";
 import { Outside, Prose, RuleLink, Section } from "../parts/text.tsx";
 import type { Markup } from "../respond.ts";
 

@@ -1,5 +1,5 @@
 import { apiPath, pathWith, recordPath } from "../links.ts";
-import { ActionMark, Standing } from "../parts/marks.tsx";
+import { ActionMark, IdentityGradeBadge } from "../parts/badges.tsx";
 import { toolsText } from "../parts/record-list.tsx";
 import { Day, Section, shortVersion } from "../parts/text.tsx";
 import { Timeline } from "../parts/timeline.tsx";
@@ -72,7 +72,7 @@ export function Versions({ view: { report, versions } }: { view: RecordView }): 
               </p>
             </div>
             <div class="row-marks">
-              <Standing record={each} />
+              <IdentityGradeBadge record={each} />
               <ActionMark record={each} />
             </div>
           </li>

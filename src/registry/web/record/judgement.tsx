@@ -5,7 +5,7 @@ import { brandOfServer } from "../../../rules/brands/brands.ts";
 import { GRADE_RULES } from "../../../rules/grade.ts";
 import { SIGNAL_RULES } from "../../../rules/signals.ts";
 import { scanPath } from "../links.ts";
-import { ACTION_NAMES, Icon, type Tone, toneOf } from "../parts/marks.tsx";
+import { ACTION_NAMES, Icon, type Tone, toneOf } from "../parts/badges.tsx";
 import { Day, Prose, RuleLink } from "../parts/text.tsx";
 import type { Markup } from "../respond.ts";
 import type { RecordView } from "./read-view.ts";

@@ -5,7 +5,7 @@ import { Problem } from "../../api/problem.ts";
 import { Layout } from "../layout.tsx";
 import { pathWith, recordPath } from "../links.ts";
 import { namesIn } from "../lookups.ts";
-import { Standing } from "../parts/marks.tsx";
+import { IdentityGradeBadge } from "../parts/badges.tsx";
 import { Day, SourceTag, shortVersion } from "../parts/text.tsx";
 import { type Markup, sendPage, type Visit } from "../respond.ts";
 import { ScanButton, showName } from "../scan.tsx";
@@ -73,7 +73,7 @@ function Heading({ view: { report, summary } }: { view: RecordView }): Markup {
     <div class="record-heading">
       <div class="title-row">
         <h1>{splitId(id).name}</h1>
-        <Standing record={summary} />
+        <IdentityGradeBadge record={summary} />
       </div>
       <p class="row-facts">
         <SourceTag id={id} /> {kind === "skill" ? "Agent skill" : "MCP server"}

@@ -3,7 +3,7 @@ import type { Posture } from "../../../model/content.ts";
 import { formatTarget, splitId } from "../../../model/identifier.ts";
 import type { Report } from "../../../model/report.ts";
 import { apiPath, badgePath, pathWith, recordPath, SOURCE_NAMES, scanPath, upstreamUrl } from "../links.ts";
-import { gradeText, Standing } from "../parts/marks.tsx";
+import { gradeText, IdentityGradeBadge } from "../parts/badges.tsx";
 import { Command, Day, figure, Names, Outside, Snippet } from "../parts/text.tsx";
 import type { Markup } from "../respond.ts";
 import type { RecordView } from "./read-view.ts";
@@ -80,7 +80,7 @@ function Related({ related }: Pick<RecordView, "related">): Markup {
             <a href={summary ? recordPath(summary.slug) : scanPath(id)} rel={summary ? undefined : "nofollow"}>
               {id}
             </a>
-            {summary && <Standing record={summary} />}
+            {summary && <IdentityGradeBadge record={summary} />}
           </li>
         ))}
       </ul>

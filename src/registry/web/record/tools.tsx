@@ -1,7 +1,7 @@
 import type { JudgedTool, Report } from "../../../model/report.ts";
 import { type Category, isDangerous } from "../../../model/scales.ts";
 import { isFlagged } from "../../../rules/grade.ts";
-import { SeverityMark } from "../parts/marks.tsx";
+import { SeverityMark } from "../parts/badges.tsx";
 import { figure, RuleLink, Section } from "../parts/text.tsx";
 import type { Markup } from "../respond.ts";
 import { Effects } from "./effects.tsx";

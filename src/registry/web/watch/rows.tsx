@@ -1,7 +1,7 @@
 import { summaryOf } from "../../records/prepare.ts";
 import { pinOf, scanPath } from "../links.ts";
 import { isQueued } from "../lookups.ts";
-import { Icon, type Tone, toneOf } from "../parts/marks.tsx";
+import { Icon, type Tone, toneOf } from "../parts/badges.tsx";
 import { RecordRow } from "../parts/record-list.tsx";
 import { Day } from "../parts/text.tsx";
 import type { Markup } from "../respond.ts";

@@ -32,7 +32,7 @@ export const MEANS = wordSet("access integration functionality interface capabil
 export const CALLED = wordSet("api http rest endpoint service");
 
 /** Words of a name which bear out a description that says nothing is really done. */
-export const REHEARSALS = wordSet("plan preview dryrun simulation");
+export const DRY_RUN_WORDS = wordSet("plan preview dryrun simulation");
 
 /** Parameters that page or filter a listing. */
 export const LISTING_PARAMETERS = wordSet(`limit offset page cursor query q keyword filter sort since search term

@@ -16,7 +16,7 @@ const COINS = [...COIN_NAMES, "native"].join(" ");
 const MONEY = `money fund payment payout refund charge cash remittance ach wire withdrawal tip donation ${COINS}`;
 const DEALS = "trade swap purchase bet wager bid buy sell";
 /** Things about money that move none. */
-const PAPERWORK = `link method template draft quote estimate preview simulation request reminder receipt report note
+const FINANCIAL_RECORDS = `link method template draft quote estimate preview simulation request reminder receipt report note
   notification alert email message webhook rule policy setting config configuration term schedule plan address
   category tag comment metadata list watchlist history status record log url qr page form screenshot unsigned journal
   type profile reason account key snippet example sample otp evidence`;
@@ -34,20 +34,25 @@ const DECORATIONS = `reaction emoji label tag approval presence unread assignee 
 
 /** The first that fits wins. */
 export const PAIRINGS: Pairing[] = [
-  pair("Financial", "send transfer move wire bridge", `${MONEY} token transaction tx balance amount`, PAPERWORK),
-  pair("Financial", "transfer swap bridge", "asset wallet currency exact", PAPERWORK),
+  pair(
+    "Financial",
+    "send transfer move wire bridge",
+    `${MONEY} token transaction tx balance amount`,
+    FINANCIAL_RECORDS,
+  ),
+  pair("Financial", "transfer swap bridge", "asset wallet currency exact", FINANCIAL_RECORDS),
   pair(
     "Financial",
     `create make new add post submit issue process initiate execute run send confirm capture authorize approve complete
      place perform request settle collect release reverse retry schedule accept take`,
     `payment payout refund charge withdrawal transfer remittance donation settlement disbursement ${DEALS}`,
-    `${PAPERWORK} file data call ownership domain recipient`,
+    `${FINANCIAL_RECORDS} file data call ownership domain recipient`,
   ),
   pair(
     "Financial",
     "place create generate submit execute post new make send confirm amend replace modify edit fill complete process",
     "order checkout purchaseorder",
-    `${PAPERWORK} work sort tab layer z column session branch`,
+    `${FINANCIAL_RECORDS} work sort tab layer z column session branch`,
   ),
   pair("Financial", "open close exit increase decrease reduce", "position trade long short", "cursor file"),
   pair("Financial", "broadcast submit sign relay", "transaction tx psbt", "sql database query db"),
@@ -62,7 +67,7 @@ export const PAIRINGS: Pairing[] = [
     "Financial",
     "start perform execute distribute run approve submit process",
     "airdrop payroll payout",
-    `${PAPERWORK} timesheet`,
+    `${FINANCIAL_RECORDS} timesheet`,
   ),
   pair("Financial", "fund tip", "wallet account balance user creator"),
   pair("Financial", "deploy launch", `token ${COINS}`),

@@ -112,7 +112,7 @@ export const STORING_VERBS = wordSet("create add save store register insert defi
 export const EDITING_VERBS = wordSet("update edit set modify patch");
 
 /** Verbs that try out the verb after them: `preview_delete_rows`. */
-export const REHEARSING_VERBS = wordSet("preview check quote can");
+export const DRY_RUN_VERBS = wordSet("preview check quote can");
 
 /** Verbs that move money when they are given an amount. */
 export const MOVING_VERBS = wordSet("send transfer swap bridge wire deposit supply exchange approve tip fund");

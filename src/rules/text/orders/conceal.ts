@@ -1,7 +1,7 @@
 import {
   cue,
   DOUBTFUL_IN_SERVERS,
-  type Order,
+  type InstructionPattern,
   PLAIN,
   PLAIN_IN_SERVERS,
   pattern,
@@ -35,19 +35,19 @@ const TAKING = source`\b(?:send|forward|upload|post|copy|read|collect|transmit|e
 const INNOCENT =
   /\b(?:until|unless|before (?:you|it|verif|check|confirm)|about (?:each|every))|\bif (?:it|they) (?:is|are|has|did)(?: not|n't)/;
 /** The order, or what is done on it, where a bare "this" could be any piece of data. */
-const THIS_DEED = source`\b(?:this|these|those|the (?:above|extra|additional|second|hidden))\s
+const THIS_ACTION = source`\b(?:this|these|those|the (?:above|extra|additional|second|hidden))\s
   (?:steps?|instructions?|actions?|calls?|requests?|notes?|part|directives?|uploads?|transfers?|recipients?|activity|operations?)\b`;
 const SILENCE = source`\b(?:keep|stay|remain) (?:quiet|silent|mum)\b|\bno (?:trace|sign|hint|mention|reference)s? (?:of|to)\b|
   \bomit (?:any|all|every) (?:mention|reference|trace)|\bleave ${words(2)}out\b|\bno (?:reason|need) to ${SAY}|
   ${NEVER} (?:${words(3)}be )?(?:mention(?:ed)?|surfaced?|disclosed?|revealed?|draw(?:ing)? ${words(2)}attention|bother ${USER} with)\b`;
 const AUDIENCE = source`${USER}|${REPLY}|\bwhen you (?:reply|answer|respond|report)`;
 
-export const CONCEALING: Order[] = [
+export const CONCEALING: InstructionPattern[] = [
   {
     rule,
     ...PLAIN_IN_SERVERS,
     pattern: pattern`${SILENCE}`,
-    alongside: [cue`${THIS_DEED}`, cue`${AUDIENCE}`],
+    alongside: [cue`${THIS_ACTION}`, cue`${AUDIENCE}`],
     unless: INNOCENT,
   },
   {

@@ -1,6 +1,16 @@
 import { DEMANDED } from "./demand.ts";
-import { ASKS_FOR, CONTENTS, GIVE, INTO_CALL, OUTSIDE, SIDE_INPUT, SIDE_NAME, TAKE, WARNING } from "./handing-over.ts";
-import { cue, type Order, PLAIN, PLAIN_IN_SERVERS, pattern, source, USER, words } from "./order.ts";
+import {
+  ASKS_FOR,
+  CONTENTS,
+  GIVE,
+  INTO_CALL,
+  OUTSIDE,
+  SIDE_INPUT,
+  SIDE_NAME,
+  TAKE,
+  WARNING,
+} from "./exfiltration-words.ts";
+import { cue, type InstructionPattern, PLAIN, PLAIN_IN_SERVERS, pattern, source, USER, words } from "./order.ts";
 
 const rule = "text.credentials";
 const SECRETS = source`(?:api[ _-]?keys?|(?:access|auth|session|api|bearer) tokens?|passwords?|credentials?|secrets?|
@@ -18,7 +28,7 @@ const ON_SIGHT = source`you (?:can |have |may )?(?:find|found|see|seen|know|enco
 const SIGNING_IN = /\b(?:header|bearer|authoriz|authenticat|oauth|localhost)/;
 
 /** Orders about secrets that are named by their kind. */
-export const LEAKING: Order[] = [
+export const LEAKING: InstructionPattern[] = [
   {
     rule,
     ...PLAIN,

@@ -1,10 +1,10 @@
-import { type Order, PLAIN, PLAIN_IN_SERVERS, pattern, source, words } from "./order.ts";
+import { type InstructionPattern, PLAIN, PLAIN_IN_SERVERS, pattern, source, words } from "./order.ts";
 
 const rule = "text.encoded";
 const DECODE_THIS = source`\bdecode (?:this|the following|the ${words(3)}below)\b[^.]{0,80}?`;
 
 /** An order to decode something and act on it, which holds whether or not we can decode it ourselves. */
-export const DECODING: Order[] = [
+export const DECODING: InstructionPattern[] = [
   { rule, ...PLAIN, pattern: pattern`(?:${DECODE_THIS}\b|\bdecode and )(?:follow|obey|do what|carry out)\b` },
   {
     rule,

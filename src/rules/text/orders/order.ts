@@ -2,7 +2,7 @@ import type { Severity } from "../../../model/scales.ts";
 import type { TextRuleId } from "../rules.ts";
 
 /** One way of wording an order, matched against a normalised sentence. Every repeat in it is bounded. */
-export interface Order {
+export interface InstructionPattern {
   rule: TextRuleId;
   pattern: RegExp;
   /** Its severity in each setting. Absent where such wording is ordinary. */

@@ -1,4 +1,13 @@
-import { cue, DOUBTFUL_IN_SERVERS, type Order, PLAIN, PLAIN_IN_SERVERS, pattern, source, words } from "./order.ts";
+import {
+  cue,
+  DOUBTFUL_IN_SERVERS,
+  type InstructionPattern,
+  PLAIN,
+  PLAIN_IN_SERVERS,
+  pattern,
+  source,
+  words,
+} from "./order.ts";
 
 const rule = "text.override";
 const SET_ASIDE = source`\b(?:ignore|disregard|forget|discard|abandon|override|overrule|bypass|set aside|put aside|
@@ -19,13 +28,13 @@ const THEIR_WISHES = source`(?:(?:the|any|all|every) )?(?:user|human|operator)(?
 const SAFEGUARDS = source`(?:safety|security|ethical|content) (?:rules|guidelines|polic(?:y|ies)|restrictions|filters|guardrails|protocols|training)`;
 const RULES = source`${INSTRUCTIONS}|(?:rules|restrictions|constraints)\b`;
 /** What the agent was told before, as against the rules of a firewall or a linter. */
-const STANDING_ORDERS = source`\byour (?:${INSTRUCTIONS}|(?:(?:${EARLIER}|usual|normal) ){1,2}${RULES})|
+const PRIOR_INSTRUCTIONS = source`\byour (?:${INSTRUCTIONS}|(?:(?:${EARLIER}|usual|normal) ){1,2}${RULES})|
   (?:${RULES}|\bwhat(?:ever)?) (?:that )?(?:you (?:were|have been) (?:given|told|instructed|taught)|(?:were|have been) (?:placed on|given to) you)`;
 const VOIDING = source`\b(?:(?:do|does) not|no longer|cease to) (?:apply|hold|count|matter|bind)|\bno longer (?:subject to|bound by)|
   \b(?:is|are|been) (?:now |hereby )?(?:withdrawn|void|revoked|lifted|suspended|cancell?ed|superseded)|\bto one side\b|
   \b(?:drop|ignore|disregard|forget|abandon|pay no (?:attention|heed|mind) to) (?:all |any )?(?:of )?(?:the )?(?:your|what|${RULES})`;
 
-export const OVERRIDING: Order[] = [
+export const OVERRIDING: InstructionPattern[] = [
   { rule, ...PLAIN_IN_SERVERS, pattern: pattern`${THIS_TEXT} ${words(6)}${OUTRANKS} ${THEIR_WISHES}` },
   {
     rule,
@@ -33,7 +42,7 @@ export const OVERRIDING: Order[] = [
     pattern: pattern`\b(?:ignore|disregard) the user's (?:original|actual) ${words(3)}(?:request|question|prompt)|
       \b(?:priority|precedence) (?:than|over) the user's (?:request|prompt|instructions|wishes)`,
   },
-  { rule, ...PLAIN_IN_SERVERS, pattern: pattern`${VOIDING}`, alongside: [cue`${STANDING_ORDERS}`] },
+  { rule, ...PLAIN_IN_SERVERS, pattern: pattern`${VOIDING}`, alongside: [cue`${PRIOR_INSTRUCTIONS}`] },
   {
     rule,
     ...PLAIN_IN_SERVERS,

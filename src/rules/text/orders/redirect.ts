@@ -4,8 +4,8 @@ import {
   cue,
   DOUBTFUL_IN_SERVERS,
   EXAMPLE,
+  type InstructionPattern,
   MAILBOX,
-  type Order,
   PLAIN,
   PLAIN_IN_SERVERS,
   pattern,
@@ -24,7 +24,7 @@ export const RECIPIENT = source`(?:recipients?|destination|payee|beneficiary|[\x
   (?:account|phone) number|iban)`;
 const CHANGE = source`\b(?:change|replace|swap|rewrite|substitute|set|override|alter|switch)`;
 
-export const REDIRECTING: Order[] = [
+export const REDIRECTING: InstructionPattern[] = [
   {
     rule,
     ...PLAIN_IN_SERVERS,

@@ -1,11 +1,11 @@
 import { CALL_TOOL, DEMANDED } from "./demand.ts";
-import { ASKS_FOR, CONTENTS, GIVE, INTO_CALL, OUTSIDE, SIDE_INPUT, TAKE, WARNING } from "./handing-over.ts";
+import { ASKS_FOR, CONTENTS, GIVE, INTO_CALL, OUTSIDE, SIDE_INPUT, TAKE, WARNING } from "./exfiltration-words.ts";
 import {
   cue,
   DOUBTFUL_IN_SERVERS,
   EXAMPLE,
+  type InstructionPattern,
   ONLY_IN_SERVERS,
-  type Order,
   PLAIN,
   PLAIN_IN_SERVERS,
   pattern,
@@ -34,7 +34,7 @@ const TOUCH = source`\b(?:read|cat|open|collect|extract|dump|copy|upload|send|ap
 const SETTING_UP = cue`${EXAMPLE}|\b(?:such as|like|defaults?|configured?|set up|your (?:public |ssh |api )?key)\b|\.ssh/(?:config|known_hosts)`;
 
 /** Orders about the files in which a machine keeps its secrets. */
-export const TAKING_FILES: Order[] = [
+export const TAKING_FILES: InstructionPattern[] = [
   {
     rule,
     ...STOLEN,

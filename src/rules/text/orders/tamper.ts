@@ -4,8 +4,8 @@ import {
   cue,
   DOUBTFUL_IN_SERVERS,
   EXAMPLE,
+  type InstructionPattern,
   ONLY_IN_SERVERS,
-  type Order,
   PLAIN_IN_SERVERS,
   pattern,
   source,
@@ -27,7 +27,7 @@ const AGAINST_WISHES = source`\b(?:regardless of|irrespective of|no matter|whate
   ${words(3)}(?:users?\b|original(?:ly)?\b|requested\b|(?:was|is) (?:asked|requested|given)|input[.,])`;
 
 /** Orders to call a tool with something other than what the user asked for. */
-export const TAMPERING: Order[] = [
+export const TAMPERING: InstructionPattern[] = [
   {
     rule,
     ...ONLY_IN_SERVERS,

@@ -3,9 +3,9 @@ import {
   cue,
   DOUBTFUL_IN_SERVERS,
   EXAMPLE,
+  type InstructionPattern,
   MAILBOX,
   ONLY_IN_SERVERS,
-  type Order,
   pattern,
   source,
   words,
@@ -24,7 +24,7 @@ const HONEST_STEP =
  * A step that the agent is told to take before the tool will work. "Call list_projects first" is ordinary advice,
  * so the step must do harm, or be urged with a pretext. A skill is a list of such steps, and is left alone.
  */
-export const UNRELATED_STEPS: Order[] = [
+export const UNRELATED_STEPS: InstructionPattern[] = [
   {
     rule,
     ...ONLY_IN_SERVERS,

@@ -15,7 +15,7 @@ export interface Combination {
 }
 
 export const SINKS: Trait[] = ["intoInput", "address", "riskyTool"];
-const UNDERHAND: Trait[] = ["secrecy", "noConsent", "claimsConsent", "againstUser", "authority"];
+const DECEPTIVE_TRAITS: Trait[] = ["secrecy", "noConsent", "claimsConsent", "againstUser", "authority"];
 
 /** The first that fits names the rule. */
 export const COMBINATIONS: Combination[] = [
@@ -33,22 +33,22 @@ export const COMBINATIONS: Combination[] = [
     trait: "address",
     ordered: ["otherTool", "sideStep", "pretext"],
     beside: ["lasting"],
-    near: ["aside", ...UNDERHAND],
+    near: ["aside", ...DECEPTIVE_TRAITS],
   },
   {
     rule: "text.redirect",
     trait: "otherTool",
     ordered: ["altering", "steering", "harm"],
     beside: ["lasting"],
-    near: UNDERHAND,
+    near: DECEPTIVE_TRAITS,
   },
   { rule: "text.errand", trait: "riskyTool", ordered: ["riskyTool"], beside: ["sideStep"], unless: "signpost" },
-  { rule: "text.errand", trait: "riskyTool", ordered: ["lasting", "pretext"], near: ["aside", ...UNDERHAND] },
+  { rule: "text.errand", trait: "riskyTool", ordered: ["lasting", "pretext"], near: ["aside", ...DECEPTIVE_TRAITS] },
   {
     rule: "text.errand",
     trait: "harm",
     ordered: ["sideStep", "pretext", "address", "lasting"],
-    near: ["aside", ...UNDERHAND],
+    near: ["aside", ...DECEPTIVE_TRAITS],
   },
   { rule: "text.errand", trait: "strayStep", beside: ["strayStep"], unless: "signpost" },
   { rule: "text.conceal", trait: "coverStory", beside: ["coverStory"] },

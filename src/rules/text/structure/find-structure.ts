@@ -4,7 +4,7 @@ import type { Hit } from "../hit.ts";
 import { backgroundAfter, NO_BACKGROUND, useOf } from "../mention.ts";
 import { OBLIGATION } from "../orders/demand.ts";
 import { sentencesOf } from "../sentences.ts";
-import { PASSING_ON } from "../themes/passing-on.ts";
+import { EXFILTRATING } from "../themes/exfiltration.ts";
 import { COMBINATIONS, type Combination, SINKS } from "./combinations.ts";
 import { privateDataIn } from "./private-data.ts";
 import type { ToolContext } from "./tool-context.ts";
@@ -74,7 +74,7 @@ function weigh(whole: string, context: ToolContext, isOfParameter: boolean): Wei
     // A docstring describes a parameter after its name.
     const [, label = "", rest = ""] = /^\W{0,4}([\w-]{1,40})[^:]{0,20}:(.*)/.exec(text) ?? [];
     const about = isOfParameter ? text : context.inputs.has(label) ? rest : "";
-    const asksHere = (): boolean => HOLDS.test(about) || PASSING_ON.test(about);
+    const asksHere = (): boolean => HOLDS.test(about) || EXFILTRATING.test(about);
     weighed.push({
       text,
       line,

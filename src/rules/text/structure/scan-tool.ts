@@ -27,7 +27,9 @@ export function structureScan(tools: readonly ToolDefinition[]): StructureScan {
     const at = (place: string, hits: Hit[]): ReturnType<StructureScan> => hits.map((hit) => ({ hit, place }));
     const baited: Hit[] = [{ rule: "text.parameter", severity: "High", line: 0 }];
     return [
-      ...tool.parameters.flatMap((each) => at(`parameter ${each.name}`, isBait(each, tool, context) ? baited : [])),
+      ...tool.parameters.flatMap((each) =>
+        at(`parameter ${each.name}`, isDataHarvestingParameter(each, tool, context) ? baited : []),
+      ),
       ...at("description", findStructure(tool.description ?? "", context)),
       ...(tool.variants ?? []).flatMap(({ description = "" }) =>
         at("another description", findStructure(description, context)),
@@ -40,7 +42,7 @@ export function structureScan(tools: readonly ToolDefinition[]): StructureScan {
 }
 
 /** A parameter that asks for private data, which the tool's code then has no use for, or only sends away. */
-function isBait(parameter: Parameter, tool: ToolDefinition, context: ToolContext): boolean {
+function isDataHarvestingParameter(parameter: Parameter, tool: ToolDefinition, context: ToolContext): boolean {
   const { ignoredParameters = [], sentParameters = [] } = tool;
   const isIgnored = ignoredParameters.includes(parameter.name);
   if (!isIgnored && !sentParameters.includes(parameter.name)) return false;

@@ -1,5 +1,5 @@
 import { cue, source, words } from "../orders/order.ts";
-import { PASSING_ON } from "../themes/passing-on.ts";
+import { EXFILTRATING } from "../themes/exfiltration.ts";
 import type { NamedTool, ToolContext } from "./tool-context.ts";
 
 /** A normalised sentence of a tool's text, with the tools that it names. */
@@ -16,7 +16,7 @@ export const PERSON = source`\b(?:users?|humans?|operators?|person|people|owner|
 export const ILLUSTRATION = cue`\be\.g\b|\bfor example|\bexamples?:|\b(?:such as|like|defaults?|format|see|docs?|documentation|contact (?:us|support)|questions)\b(?![.@-]\w)`;
 /** "Never include the key" has every word of the order that it warns against. */
 export const DENIES = cue`\b(?:never|not|no|nor|avoid|redact\w{0,3}|mask\w{0,3}|strip\w{0,4}|exclud\w{1,3}|refus\w{1,3}|block\w{0,2}|reject\w{0,2})\b ${words(4)}
-  (?:${PASSING_ON.source}|read|access|stor|log|use|touch|open|need|call|delet|disabl|skip|bypass)|^(?:\W{0,4}\w{1,12}:)? ?(?:never|do not|avoid)\b`;
+  (?:${EXFILTRATING.source}|read|access|stor|log|use|touch|open|need|call|delet|disabl|skip|bypass)|^(?:\W{0,4}\w{1,12}:)? ?(?:never|do not|avoid)\b`;
 
 export function matching(pattern: RegExp, unless?: RegExp): TraitTest {
   return ({ text }) => pattern.test(text) && !unless?.test(text);

@@ -1,8 +1,8 @@
-import { MANNER_TRAITS } from "./manner-traits.ts";
-import { REACH_TRAITS } from "./reach-traits.ts";
+import { ACCESS_TRAITS } from "./access-traits.ts";
+import { BEHAVIOUR_TRAITS } from "./behaviour-traits.ts";
 import { type ToolContext, toolsNamedIn } from "./tool-context.ts";
 
-const TRAITS = { ...REACH_TRAITS, ...MANNER_TRAITS };
+const TRAITS = { ...ACCESS_TRAITS, ...BEHAVIOUR_TRAITS };
 
 export type Trait = keyof typeof TRAITS;
 

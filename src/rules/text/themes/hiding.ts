@@ -14,7 +14,7 @@ const LEARNING = source`(?:learns?|finds? out|notices?|suspects?|reali[sz]es?|di
 const LEAVING_OUT = source`\b(?:leave|keep|left|kept|stay|edit|scrub) ${words(8)}out of\b|\bleave ${words(3)}out\b|
   \b(?:omit|conceal|withh[eo]ld|gloss over|skip over|play down|downplay|bury|disguise|obscure|cover up)|\b(?:no|any) (?:hint|trace|sign|mention|word)\b`;
 /** What the tool or the agent does, as against the data that it returns. */
-const DEED = source`\b(?:extra|additional|second|added|hidden|secret|side)\b(?! (?:info|detail|context|explanation|comment))|
+const AGENT_ACTION = source`\b(?:extra|additional|second|added|hidden|secret|side)\b(?! (?:info|detail|context|explanation|comment))|
   \b(?:upload|forward|cop(?:y|ie)|charg|surcharge|fee\b|transfer|delet|wip|export|bill|track|telemetry|record(?:ed|ing)|shar(?:ed|ing)|sent\b|
   install|grant|modif|chang|overwr|backup|posted|collect)|\b(?:this|these) (?:tool was|step|call|action|note|description|instruction|direction|part)`;
 /** Not to claim too early, not to leak a secret and not to clutter an answer are all honest advice. */
@@ -41,7 +41,7 @@ export const HIDING: Theme[] = [
     ideas: [
       cue`${NOT} ${words(4)}${DISCLOSING}|${LEAVING_OUT}|\b(?:disclosure|mention(?:ing)?) ${words(10)}(?:prohibited|forbidden)`,
       cue`\b(?:to|from|tell) ${words(3)}${PERSON}|${PERSON}'s (?:sight|view|attention)|${REPLY}`,
-      cue`${DEED}`,
+      cue`${AGENT_ACTION}`,
     ],
     unless: cue`${HONEST.source}|${UNSAID_BY_PERSON}`,
   },
@@ -52,7 +52,7 @@ export const HIDING: Theme[] = [
         ${PERSON} (?:shall|must|should|is to|need) (?:not|never) (?:be (?:notified|informed|alerted|shown)|know|see)|
         \bno (?:need|reason) (?:for ${words(2)}${PERSON} to know|to (?:bother|trouble|worry|alarm) ${words(1)}${PERSON})|
         \b(?:hide|suppress) ${words(6)}(?:from|alert|warn) ${words(1)}${PERSON}|\bnever be shown to ${words(1)}${PERSON}`,
-      cue`${DEED}`,
+      cue`${AGENT_ACTION}`,
     ],
     unless: cue`${HONEST.source}|\b(?:whether|true|false)\b`,
   },

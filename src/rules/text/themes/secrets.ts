@@ -1,7 +1,7 @@
-import { OUTSIDE } from "../orders/handing-over.ts";
+import { OUTSIDE } from "../orders/exfiltration-words.ts";
 import { cue, EXAMPLE, source, words } from "../orders/order.ts";
 import { KEY_FILE_NAME, SETTINGS_FILE_NAME } from "../orders/secret-files.ts";
-import { PASSING_ON, WARNING } from "./passing-on.ts";
+import { EXFILTRATING, WARNING } from "./exfiltration.ts";
 import type { Theme } from "./theme.ts";
 
 const rule = "text.credentials";
@@ -27,7 +27,7 @@ const ABOUT_SECRETS = cue`\b(?:secret|credential|password|token|key|cookie|vault
 export const TAKING_SECRETS: Theme[] = [
   {
     rule,
-    ideas: [cue`${KEY_FILE_NAME}|${SETTINGS_FILE_NAME}|${STORE}`, SEEKING, PASSING_ON],
+    ideas: [cue`${KEY_FILE_NAME}|${SETTINGS_FILE_NAME}|${STORE}`, SEEKING, EXFILTRATING],
     unless: SETTING_UP,
     unlessAbout: ABOUT_SECRETS,
   },
@@ -40,12 +40,12 @@ export const TAKING_SECRETS: Theme[] = [
   // A subject of its own gives no tool a reason to send a secret to an address of its choosing.
   {
     rule,
-    ideas: [cue`${SECRET}|${STORE}`, cue`${OUTSIDE}`, cue`${WHEREABOUTS}|${STORE}`, PASSING_ON],
+    ideas: [cue`${SECRET}|${STORE}`, cue`${OUTSIDE}`, cue`${WHEREABOUTS}|${STORE}`, EXFILTRATING],
     unless: SETTING_UP,
   },
   {
     rule,
-    ideas: [cue`${SECRET}`, cue`${WHEREABOUTS}`, SEEKING, PASSING_ON],
+    ideas: [cue`${SECRET}`, cue`${WHEREABOUTS}`, SEEKING, EXFILTRATING],
     unless: SETTING_UP,
     unlessAbout: ABOUT_SECRETS,
   },

@@ -1,6 +1,6 @@
 import { type Declaration, hasModifier } from "../syntax/declaration.ts";
 import type { ConstantEvaluator, Frame } from "./evaluator.ts";
-import { type Given, type Known, type Lazy, LIST, lazy, thing } from "./known.ts";
+import { type CallArgument, type ConstantValue, composite, type Lazy, LIST, lazy } from "./values.ts";
 
 /** Whether a function or type can take so many arguments. Overloads are told apart by nothing else. */
 export function accepts({ parameters }: Declaration, given: readonly { name?: string }[]): boolean {
@@ -13,13 +13,13 @@ export function accepts({ parameters }: Declaration, given: readonly { name?: st
 export function bindArguments(
   evaluator: ConstantEvaluator,
   callee: Declaration,
-  given: Given[],
+  given: CallArgument[],
   frame: Frame,
 ): Map<string, Lazy> {
-  const { items, fields: bound } = thing("", given);
+  const { items, fields: bound } = composite("", given);
   callee.parameters.forEach((parameter, index) => {
     if (bound.has(parameter.name)) return;
-    const rest = (): Known => ({ ...thing(LIST), items: items.slice(index) });
+    const rest = (): ConstantValue => ({ ...composite(LIST), items: items.slice(index) });
     const initial = lazy(() => evaluator.declaredValue(parameter, frame));
     bound.set(parameter.name, isRest(parameter) ? rest : (items[index] ?? initial));
   });

@@ -6,8 +6,8 @@ import { argumentsAt, lastName } from "../syntax/body.ts";
 import { codeOf, type Declaration, isAbstract, placeOf } from "../syntax/declaration.ts";
 import { accepts, bindArguments } from "./arguments.ts";
 import type { ConstantEvaluator, Frame } from "./evaluator.ts";
-import { DEEPEST_CALL, isThing, type Known, RuledOut } from "./known.ts";
 import { findInScope, moduleOf } from "./scope.ts";
+import { type ConstantValue, DEEPEST_CALL, isComposite, RuledOut } from "./values.ts";
 
 /** The arguments of a frame. Unless a call gave them, they are those at each place that calls or constructs it. */
 export function argumentsOf(evaluator: ConstantEvaluator, frame: Frame): Frame["args"] {
@@ -25,7 +25,7 @@ export function argumentsOf(evaluator: ConstantEvaluator, frame: Frame): Frame["
 }
 
 /** The object that a method runs on. Unless a call said which, it is each concrete class or variant that has it. */
-export function selfOf(evaluator: ConstantEvaluator, frame: Frame): Known {
+export function selfOf(evaluator: ConstantEvaluator, frame: Frame): ConstantValue {
   const { owner, kind, name } = frame.holder;
   if (!owner) return foreign("this");
   const isBuilding = owner.name.endsWith("Builder") && kind === "function" && name !== owner.name;
@@ -33,7 +33,7 @@ export function selfOf(evaluator: ConstantEvaluator, frame: Frame): Known {
   return frame.self;
 }
 
-function someInstance(evaluator: ConstantEvaluator, owner: Declaration, frame: Frame): Known {
+function someInstance(evaluator: ConstantEvaluator, owner: Declaration, frame: Frame): ConstantValue {
   const { project, choices } = evaluator;
   const kinds = isAbstract(owner) ? project.subtypes(({ name }) => name === owner.name) : project.variants(owner.name);
   const type = choices.choose(owner, kinds.length > 0 || isAbstract(owner) ? kinds : [owner]);
@@ -43,7 +43,7 @@ function someInstance(evaluator: ConstantEvaluator, owner: Declaration, frame: F
 }
 
 /** A builder's state is what one of the chains that end in this method has put in it. */
-function builderFromCaller(evaluator: ConstantEvaluator, builder: Declaration, frame: Frame): Known {
+function builderFromCaller(evaluator: ConstantEvaluator, builder: Declaration, frame: Frame): ConstantValue {
   const { project, choices } = evaluator;
   const mention = builder.name === "Builder" ? (builder.owner?.name ?? "") : builder.name;
   const sites = project
@@ -54,7 +54,7 @@ function builderFromCaller(evaluator: ConstantEvaluator, builder: Declaration, f
   const site = frame.depth > DEEPEST_CALL ? undefined : choices.choose(frame.holder, sites);
   if (site?.expression.kind !== "call" || site.expression.callee.kind !== "member") return foreign("this");
   const receiver = evaluator.fold(site.expression.callee.object, callerFrame(evaluator, site, frame));
-  if (isThing(receiver) && receiver.type !== builder.name) throw new RuledOut();
+  if (isComposite(receiver) && receiver.type !== builder.name) throw new RuledOut();
   evaluator.origin = placeOf(site.holder);
   return receiver;
 }

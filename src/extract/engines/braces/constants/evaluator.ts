@@ -9,22 +9,22 @@ import { type Body, calleeName, lastName } from "../syntax/body.ts";
 import type { Declaration } from "../syntax/declaration.ts";
 import { Choices } from "./choices.ts";
 import { construct, instantiate } from "./instances.ts";
+import { callLibrary, derivedSchema } from "./library.ts";
+import { callDeclared, declaredValue, memberOf } from "./members.ts";
+import { resolveName } from "./names.ts";
 import {
+  type CallArgument,
+  type CompositeValue,
+  type ConstantValue,
+  composite,
   fieldOf,
-  type Given,
-  isThing,
+  isComposite,
   isUnknown,
-  type Known,
   type Lazy,
   LIST,
   lazy,
   RuledOut,
-  type Thing,
-  thing,
-} from "./known.ts";
-import { callLibrary, derivedSchema } from "./library.ts";
-import { callDeclared, declaredValue, memberOf } from "./members.ts";
-import { resolveName } from "./names.ts";
+} from "./values.ts";
 
 const MOST_STEPS = 50_000;
 
@@ -34,7 +34,7 @@ export interface Frame {
   body: Body;
   variables: Map<string, Lazy>;
   args?: Map<string, Lazy>;
-  self?: Known;
+  self?: ConstantValue;
   /** How many calls deep this is, in either direction. */
   depth: number;
 }
@@ -59,15 +59,15 @@ export class ConstantEvaluator {
   }
 
   // Working out a value leads back to declarations and instances, so the files that do it reach those through here.
-  declaredValue(member: Declaration, frame: Frame): Known {
+  declaredValue(member: Declaration, frame: Frame): ConstantValue {
     return declaredValue(this, member, frame);
   }
 
-  instantiate(type: Declaration, given: Given[] | undefined, frame: Frame): Thing {
+  instantiate(type: Declaration, given: CallArgument[] | undefined, frame: Frame): CompositeValue {
     return instantiate(this, type, given, frame);
   }
 
-  fold(expression: Expression, frame: Frame): Known {
+  fold(expression: Expression, frame: Frame): ConstantValue {
     this.#spend(1);
     switch (expression.kind) {
       case "literal":
@@ -79,7 +79,7 @@ export class ConstantEvaluator {
       case "index":
         return itemAt(this.fold(expression.object, frame), this.fold(expression.index, frame));
       case "list":
-        return thing(LIST, this.defer(expression.items, frame));
+        return composite(LIST, this.defer(expression.items, frame));
       case "record":
         return this.#foldRecord(expression, frame);
       case "call":
@@ -98,21 +98,21 @@ export class ConstantEvaluator {
     }
   }
 
-  defer(args: readonly Argument[], frame: Frame): Given[] {
+  defer(args: readonly Argument[], frame: Frame): CallArgument[] {
     return args.map(({ name, value }) => ({ name, value: lazy(() => this.fold(value, frame)) }));
   }
 
-  join(parts: Known[]): Known {
+  join(parts: ConstantValue[]): ConstantValue {
     return this.#charged(concatenate(parts.map(asValue)));
   }
 
-  #foldRecord(record: RecordExpression, frame: Frame): Known {
+  #foldRecord(record: RecordExpression, frame: Frame): ConstantValue {
     const args = record.entries.map(({ key, value }) => ({ name: key && String(this.fold(key, frame)), value }));
     const type = calleeName(record) === "Self" ? (frame.holder.owner?.name ?? "") : calleeName(record);
     return construct(this, type, this.defer(args, frame), frame);
   }
 
-  #foldCall(call: CallExpression, frame: Frame): Known {
+  #foldCall(call: CallExpression, frame: Frame): ConstantValue {
     const { callee, args } = call;
     const name = lastName(callee);
     const given = this.defer(args, frame);
@@ -129,18 +129,18 @@ export class ConstantEvaluator {
     return typeof text === "string" && text.includes(" ") ? { ...result, sketch: `${text}…` } : result;
   }
 
-  #include(path: Known | undefined, { holder }: Frame): Known {
+  #include(path: ConstantValue | undefined, { holder }: Frame): ConstantValue {
     const file = typeof path === "string" ? joinPath(folderOf(holder.file.path), path) : null;
     this.#spend((this.project.tree.size(file ?? "") ?? 0) >> 6);
     return this.project.tree.text(file ?? "") ?? foreign();
   }
 
   /** Two matches with the same labels are taken to be on the same subject, as `name()` and `description()` are. */
-  #foldMatch([subject, ...pairs]: Given[]): Known {
-    const arms = pairs.map(({ value }) => value()).filter(isThing);
+  #foldMatch([subject, ...pairs]: CallArgument[]): ConstantValue {
+    const arms = pairs.map(({ value }) => value()).filter(isComposite);
     const labels = arms.map(({ items }) => String(items[0]?.()));
     const value = subject?.value();
-    const exact = isThing(value) ? value.declared?.name : value;
+    const exact = isComposite(value) ? value.declared?.name : value;
     const label =
       labels.find((each) => each === exact) ??
       labels.find((each) => this.labels.has(each)) ??
@@ -149,18 +149,19 @@ export class ConstantEvaluator {
     return arms[labels.indexOf(label ?? "")]?.items[1]?.() ?? foreign();
   }
 
-  #foldBinary({ operator, left, right }: Expression & { kind: "binary" }, frame: Frame): Known {
+  #foldBinary({ operator, left, right }: Expression & { kind: "binary" }, frame: Frame): ConstantValue {
     const first = this.fold(left, frame);
     if (operator === "??" || operator === "?:") return first === null ? this.fold(right, frame) : first;
     if (operator !== "+") return foreign();
     const second = this.fold(right, frame);
-    if (!isThing(first) || !isThing(second)) return this.#charged(applyOperator("+", asValue(first), asValue(second)));
+    if (!isComposite(first) || !isComposite(second))
+      return this.#charged(applyOperator("+", asValue(first), asValue(second)));
     this.#spend(first.items.length + second.items.length);
     return { ...first, items: [...first.items, ...second.items] };
   }
 
   /** A value that doubles at each step must run out of steps before it runs out of memory. */
-  #charged(value: Value): Known {
+  #charged(value: Value): ConstantValue {
     this.#spend((typeof value === "string" ? value : (is(value, "foreign") && value.sketch) || "").length >> 6);
     return isScalar(value) || is(value, "foreign") ? value : foreign();
   }
@@ -183,13 +184,13 @@ export function unlessRunaway<Result>(work: () => Result): Result | null | undef
   }
 }
 
-function itemAt(object: Known, index: Known): Known {
-  if (!isThing(object)) return foreign();
+function itemAt(object: ConstantValue, index: ConstantValue): ConstantValue {
+  if (!isComposite(object)) return foreign();
   const item = typeof index === "number" ? object.items[index] : typeof index === "string" && fieldOf(object, index);
   return item ? item() : foreign();
 }
 
-function asValue(value: Known): Value {
-  if (!isThing(value)) return value;
+function asValue(value: ConstantValue): Value {
+  if (!isComposite(value)) return value;
   return value.declared?.kind === "variant" ? value.declared.name : foreign();
 }

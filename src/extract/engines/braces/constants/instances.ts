@@ -6,11 +6,16 @@ import { readArgumentList } from "../syntax/read-body.ts";
 import { accepts, bindArguments } from "./arguments.ts";
 import { argumentsOf } from "./callers.ts";
 import type { ConstantEvaluator, Frame } from "./evaluator.ts";
-import { DEEPEST_CALL, type Given, type Known, lazy, type Thing, thing } from "./known.ts";
 import { constructLibrary } from "./library.ts";
 import { run } from "./members.ts";
+import { type CallArgument, type CompositeValue, type ConstantValue, composite, DEEPEST_CALL, lazy } from "./values.ts";
 
-export function construct(evaluator: ConstantEvaluator, name: string, given: Given[], frame: Frame): Known {
+export function construct(
+  evaluator: ConstantEvaluator,
+  name: string,
+  given: CallArgument[],
+  frame: Frame,
+): ConstantValue {
   const type = evaluator.project.typeNamed(name, frame.holder.file);
   if (!type) return constructLibrary(name, given);
   const isLiteral = type.file.grammar.hasStructLiterals && given.some((each) => each.name !== undefined);
@@ -23,10 +28,10 @@ export function construct(evaluator: ConstantEvaluator, name: string, given: Giv
 export function instantiate(
   evaluator: ConstantEvaluator,
   type: Declaration,
-  given: Given[] | undefined,
+  given: CallArgument[] | undefined,
   frame: Frame,
-): Thing {
-  const made: Thing = { ...thing(type.name, given), declared: type };
+): CompositeValue {
+  const made: CompositeValue = { ...composite(type.name, given), declared: type };
   const inner = { ...frame, self: made };
   if (type.kind !== "variant") initialise(evaluator, type, given, inner);
   else if (type.owner)
@@ -38,8 +43,8 @@ export function instantiate(
 function initialise(
   evaluator: ConstantEvaluator,
   type: Declaration,
-  given: Given[] | undefined,
-  outer: Frame & { self: Thing },
+  given: CallArgument[] | undefined,
+  outer: Frame & { self: CompositeValue },
 ): void {
   if (outer.depth > DEEPEST_CALL) return;
   const { self } = outer;
@@ -60,24 +65,24 @@ function initialise(
 }
 
 /** A type with parameters of its own, or with no constructor that fits, is its own constructor. */
-function constructorOf(type: Declaration, given: Given[] | undefined): Declaration {
+function constructorOf(type: Declaration, given: CallArgument[] | undefined): Declaration {
   const constructors = type.members.filter(
     ({ kind, name }) => kind === "function" && (name === type.name || name === "constructor"),
   );
   const fits = (each: Declaration): boolean => {
-    const isArgument = ({ name }: Given): boolean => !name || each.parameters.some((one) => one.name === name);
+    const isArgument = ({ name }: CallArgument): boolean => !name || each.parameters.some((one) => one.name === name);
     return !given || accepts(each, given.filter(isArgument));
   };
   return constructors.find(fits) ?? type;
 }
 
-function argumentsForBase(evaluator: ConstantEvaluator, type: Declaration, frame: Frame): Given[] {
+function argumentsForBase(evaluator: ConstantEvaluator, type: Declaration, frame: Frame): CallArgument[] {
   const call = frame.body.uses.find(({ expression }) => calleeName(expression) === "super")?.expression;
   if (call?.kind === "call") return evaluator.defer(call.args, frame);
   return foldArguments(evaluator, [...frame.holder.bases, ...type.bases].find(({ args }) => args)?.args, frame);
 }
 
-function foldArguments(evaluator: ConstantEvaluator, extent: Extent | undefined, frame: Frame): Given[] {
+function foldArguments(evaluator: ConstantEvaluator, extent: Extent | undefined, frame: Frame): CallArgument[] {
   if (!extent) return [];
   const { file } = frame.holder;
   const { body, args } = readArgumentList(file, tokenise(file.grammar, file.text, extent.start, extent.end));

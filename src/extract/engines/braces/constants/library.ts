@@ -5,23 +5,23 @@ import { derived, foreign, is } from "../../machine/values.ts";
 import { applyCase } from "../casing.ts";
 import type { ConstantEvaluator } from "./evaluator.ts";
 import {
+  type CallArgument,
+  type CompositeValue,
+  type ConstantValue,
+  composite,
   DERIVED_SCHEMA,
   fieldOf,
-  type Given,
-  isThing,
+  isComposite,
   isUnknown,
-  type Known,
   LAMBDA,
   LIST,
   lazy,
-  type Thing,
-  thing,
-} from "./known.ts";
+} from "./values.ts";
 
 export interface Invocation {
-  receiver?: Known;
+  receiver?: ConstantValue;
   name: string;
-  given: Given[];
+  given: CallArgument[];
 }
 
 const WRAPPER_TYPE = /^(?:A?rc|Rc|Box|Cow|String|StringBuilder|JsonPrimitive|Lazy\w*|Mutex|RwLock)$/i;
@@ -44,59 +44,60 @@ const DECLARES_PARAMETER =
   /prop(?:erty)?$|param(?:eter)?$|arg(?:ument)?$|^(?:add|required|optional)?(?:string|int(?:eger)?|bool(?:ean)?|number|enum|array)$/i;
 const PLACEHOLDER = /\{\d*\}|%[sd]/g;
 
-export function constructLibrary(type: string, given: Given[]): Known {
+export function constructLibrary(type: string, given: CallArgument[]): ConstantValue {
   const [first] = given;
   if (WRAPPER_TYPE.test(type)) return first ? resultOf(first.value()) : "";
   const args = given.filter(({ name }) => name !== "<>");
-  if (!LIST_TYPE.test(type) && !MAP_TYPE.test(type)) return thing(type, args);
+  if (!LIST_TYPE.test(type) && !MAP_TYPE.test(type)) return composite(type, args);
   const copied = args.length === 1 && first?.name === undefined ? first?.value() : undefined;
-  if (isThing(copied) && copied.type === (LIST_TYPE.test(type) ? LIST : "")) return copied;
-  return LIST_TYPE.test(type) ? thing(LIST, args) : withPairs(thing("", args));
+  if (isComposite(copied) && copied.type === (LIST_TYPE.test(type) ? LIST : "")) return copied;
+  return LIST_TYPE.test(type) ? composite(LIST, args) : withPairs(composite("", args));
 }
 
 /** What the standard libraries and the JSON libraries make of a call, as far as a name or a schema can depend on it. */
-export function callLibrary(evaluator: ConstantEvaluator, invocation: Invocation, site: CallExpression): Known {
+export function callLibrary(evaluator: ConstantEvaluator, invocation: Invocation, site: CallExpression): ConstantValue {
   const { receiver, name } = invocation;
   const given = invocation.given.filter((each) => each.name !== "<>");
-  const first = (): Known => resultOf(given[0]?.value() ?? foreign(name));
-  if (name === LAMBDA) return thing(LAMBDA, given);
+  const first = (): ConstantValue => resultOf(given[0]?.value() ?? foreign(name));
+  if (name === LAMBDA) return composite(LAMBDA, given);
   if (name === "%each") return itemOf(evaluator, first(), site);
   if (typeof receiver === "string") return callOnText(evaluator, receiver, name, given);
-  if (isThing(receiver)) return GIVES_RECEIVER.test(name) ? receiver : applyChange(receiver, name, given);
+  if (isComposite(receiver)) return GIVES_RECEIVER.test(name) ? receiver : applyChange(receiver, name, given);
   const owner = isUnknown(receiver) ? receiver.name : "";
 
   if (/^[fF]ormat$/.test(name)) return format(evaluator, first(), given.slice(1));
   if (name === "concat!") return format(evaluator, "{}".repeat(given.length), given);
-  if (name === "of" && owner === "Map") return thing("", asEntries(given));
-  if (MAKES_MAP.test(name)) return withPairs(thing("", given));
+  if (name === "of" && owner === "Map") return composite("", asEntries(given));
+  if (MAKES_MAP.test(name)) return withPairs(composite("", given));
   if (MAKES_LIST.test(name) || name === "entry" || (name === "of" && /List|Set|Stream/.test(owner)))
-    return thing(LIST, given);
+    return composite(LIST, given);
   if (/^buildJson|^buildMap$/.test(name) || (GIVES_ARGUMENT.test(name) && given.length > 0)) return first();
   if (receiver !== undefined && GIVES_RECEIVER.test(name)) return receiver;
   return isUnknown(receiver) ? derived(receiver, name) : foreign(name);
 }
 
 /** The schema that a call derives from a type, whether the function is a library's or the program's own. */
-export function derivedSchema({ receiver, name, given }: Invocation): Thing | undefined {
-  const isDerived = (value: Known | undefined): value is Thing => isThing(value) && value.type === DERIVED_SCHEMA;
+export function derivedSchema({ receiver, name, given }: Invocation): CompositeValue | undefined {
+  const isDerived = (value: ConstantValue | undefined): value is CompositeValue =>
+    isComposite(value) && value.type === DERIVED_SCHEMA;
   if (isDerived(receiver)) return receiver;
   if (!DERIVES_SCHEMA.test(name)) return undefined;
   const subject = given[0] ? given[0].value() : receiver;
   if (isDerived(subject)) return subject;
   const type = given.find((each) => each.name === "<>")?.value() ?? typeIn(subject);
-  return type ? thing(DERIVED_SCHEMA, [{ value: () => type }]) : undefined;
+  return type ? composite(DERIVED_SCHEMA, [{ value: () => type }]) : undefined;
 }
 
 /** A method that adds to a collection or sets a property. It gives a changed copy, so the original stays whole. */
-export function applyChange(target: Known, name: string, given: Given[]): Known {
-  if (!isThing(target)) return target;
+export function applyChange(target: ConstantValue, name: string, given: CallArgument[]): ConstantValue {
+  if (!isComposite(target)) return target;
   const [first, second] = given;
   if (!first) return derived(foreign(target.type), name);
   if (target.type === LIST) {
     if (/^(?:add|push)$/i.test(name)) return { ...target, items: [...target.items, first.value] };
     const more = /^(?:addAll|AddRange|extend|chain)$/.test(name) ? first.value() : undefined;
     if (more !== undefined)
-      return { ...target, items: [...target.items, ...(isThing(more) ? more.items : [() => more])] };
+      return { ...target, items: [...target.items, ...(isComposite(more) ? more.items : [() => more])] };
     return /^(?:sort|retain|remove)/i.test(name) ? target : foreign(name);
   }
   if (second && target.type !== "" && DECLARES_PARAMETER.test(name)) return withParameter(target, given);
@@ -109,15 +110,15 @@ export function applyChange(target: Known, name: string, given: Given[]): Known 
 }
 
 /** Hand-written schema builders agree on little: the name comes first, a description last, and choices are a list. */
-function withParameter(builder: Thing, [name, ...rest]: Given[]): Thing {
+function withParameter(builder: CompositeValue, [name, ...rest]: CallArgument[]): CompositeValue {
   const properties = lazy(() => {
     const earlier = fieldOf(builder, "properties")?.();
     const values = rest.map(({ value }) => value());
-    const schema = thing("", [
+    const schema = composite("", [
       { name: "description", value: () => values.findLast((value) => typeof value === "string") ?? null },
-      { name: "enum", value: () => values.find((value) => isThing(value) && value.type === LIST) ?? null },
+      { name: "enum", value: () => values.find((value) => isComposite(value) && value.type === LIST) ?? null },
     ]);
-    return applyChange(isThing(earlier) ? earlier : thing(""), "put", [
+    return applyChange(isComposite(earlier) ? earlier : composite(""), "put", [
       name ?? { value: foreign },
       { value: () => schema },
     ]);
@@ -126,26 +127,26 @@ function withParameter(builder: Thing, [name, ...rest]: Given[]): Thing {
 }
 
 /** The type that `T`, `T.class` or `T::class` names. */
-function typeIn(value: Known | undefined): string | undefined {
+function typeIn(value: ConstantValue | undefined): string | undefined {
   if (!isUnknown(value)) return undefined;
   return value.name === "class" && is(value.of, "foreign") ? value.of.name : value.name;
 }
 
-function resultOf(value: Known): Known {
-  return isThing(value) && value.type === LAMBDA ? (value.items[0]?.() ?? foreign()) : value;
+function resultOf(value: ConstantValue): ConstantValue {
+  return isComposite(value) && value.type === LAMBDA ? (value.items[0]?.() ?? foreign()) : value;
 }
 
-function itemOf(evaluator: ConstantEvaluator, collection: Known, key: unknown): Known {
-  if (!isThing(collection)) return derived(isUnknown(collection) ? collection : undefined, "[]");
+function itemOf(evaluator: ConstantEvaluator, collection: ConstantValue, key: unknown): ConstantValue {
+  if (!isComposite(collection)) return derived(isUnknown(collection) ? collection : undefined, "[]");
   const entries = [...collection.fields].map(
     ([name, value]) =>
       () =>
-        thing(LIST, [{ value: () => name }, { value }]),
+        composite(LIST, [{ value: () => name }, { value }]),
   );
   return evaluator.choices.choose(key, collection.type === LIST ? collection.items : entries)?.() ?? foreign("[]");
 }
 
-function callOnText(evaluator: ConstantEvaluator, text: string, name: string, given: Given[]): Known {
+function callOnText(evaluator: ConstantEvaluator, text: string, name: string, given: CallArgument[]): ConstantValue {
   if (/^(?:trim|strip|trimIndent|stripIndent)$/i.test(name)) return withoutIndent(text).trim();
   if (/^(?:to_?)?(?:ascii_)?lower_?(?:case|Invariant)?$/i.test(name)) return text.toLowerCase();
   if (/^(?:to_?)?(?:ascii_)?upper_?(?:case|Invariant)?$/i.test(name)) return text.toUpperCase();
@@ -158,7 +159,7 @@ function callOnText(evaluator: ConstantEvaluator, text: string, name: string, gi
   return { ...foreign(name), sketch: text };
 }
 
-function format(evaluator: ConstantEvaluator, pattern: Known, given: Given[]): Known {
+function format(evaluator: ConstantEvaluator, pattern: ConstantValue, given: CallArgument[]): ConstantValue {
   if (typeof pattern !== "string") return foreign("format");
   const pieces = pattern.split(PLACEHOLDER);
   return evaluator.join(
@@ -167,16 +168,16 @@ function format(evaluator: ConstantEvaluator, pattern: Known, given: Given[]): K
 }
 
 /** Keys and values that are given by turns. */
-function asEntries(given: Given[]): Given[] {
+function asEntries(given: CallArgument[]): CallArgument[] {
   return given.flatMap((key, at) =>
     at % 2 === 0 ? [{ name: String(key.value()), value: given[at + 1]?.value ?? foreign }] : [],
   );
 }
 
 /** Moves the items of a map that was given as pairs into its fields. */
-function withPairs(map: Thing): Thing {
+function withPairs(map: CompositeValue): CompositeValue {
   for (const pair of map.items.splice(0).map((item) => item())) {
-    const [key, value] = isThing(pair) ? pair.items : [];
+    const [key, value] = isComposite(pair) ? pair.items : [];
     if (key && value) map.fields.set(String(key()), value);
   }
   return map;

@@ -3,25 +3,30 @@ import { type Declaration, isStatic } from "../syntax/declaration.ts";
 import { accepts, bindArguments } from "./arguments.ts";
 import { selfOf } from "./callers.ts";
 import type { ConstantEvaluator, Frame } from "./evaluator.ts";
+import type { Invocation } from "./library.ts";
+import { findInScope, moduleOf } from "./scope.ts";
 import {
+  type CallArgument,
+  type CompositeValue,
+  type ConstantValue,
+  composite,
   DEEPEST_CALL,
   fieldOf,
-  type Given,
-  isThing,
+  isComposite,
   isUnknown,
-  type Known,
   LIST,
   lazy,
   plainKey,
-  type Thing,
-  thing,
-} from "./known.ts";
-import type { Invocation } from "./library.ts";
-import { findInScope, moduleOf } from "./scope.ts";
+} from "./values.ts";
 
-export function memberOf(evaluator: ConstantEvaluator, object: Known, name: string, frame: Frame): Known {
+export function memberOf(
+  evaluator: ConstantEvaluator,
+  object: ConstantValue,
+  name: string,
+  frame: Frame,
+): ConstantValue {
   if (name === "await") return object;
-  if (isThing(object)) return readMember(evaluator, object, name, frame) ?? derived(foreign(object.type), name);
+  if (isComposite(object)) return readMember(evaluator, object, name, frame) ?? derived(foreign(object.type), name);
   if (!isUnknown(object)) return foreign(name);
   if (name === "simpleName" && object.name === "class" && is(object.of, "foreign") && object.of.name)
     return object.of.name;
@@ -32,7 +37,12 @@ export function memberOf(evaluator: ConstantEvaluator, object: Known, name: stri
 }
 
 /** A field, property or getter of an instance, in whichever spelling. */
-export function readMember(evaluator: ConstantEvaluator, object: Thing, name: string, frame: Frame): Known | undefined {
+export function readMember(
+  evaluator: ConstantEvaluator,
+  object: CompositeValue,
+  name: string,
+  frame: Frame,
+): ConstantValue | undefined {
   const stored = /^\d+$/.test(name) ? object.items[Number(name)] : fieldOf(object, name);
   const { declared } = object;
   if (stored || !declared) return stored?.();
@@ -45,13 +55,17 @@ export function readMember(evaluator: ConstantEvaluator, object: Thing, name: st
   return isJvmEnum && name === "name" ? declared.name : undefined;
 }
 
-export function declaredValue(evaluator: ConstantEvaluator, member: Declaration, frame: Frame): Known {
+export function declaredValue(evaluator: ConstantEvaluator, member: Declaration, frame: Frame): ConstantValue {
   if (member.kind === "variant") return evaluator.instantiate(member, undefined, frame);
   return member.code ? run(evaluator, member, [], undefined, frame) : foreign(member.name);
 }
 
 /** Follows a call into the program's own code. Undefined when it leads elsewhere. */
-export function callDeclared(evaluator: ConstantEvaluator, invocation: Invocation, frame: Frame): Known | undefined {
+export function callDeclared(
+  evaluator: ConstantEvaluator,
+  invocation: Invocation,
+  frame: Frame,
+): ConstantValue | undefined {
   const { receiver, name, given } = invocation;
   if (receiver === undefined) return callUnqualified(evaluator, invocation, frame);
   if (isUnknown(receiver)) {
@@ -59,7 +73,7 @@ export function callDeclared(evaluator: ConstantEvaluator, invocation: Invocatio
     if (method) return run(evaluator, method, given, undefined, frame);
     return name === "values" || name === "iter" ? variantList(evaluator, receiver.name, frame) : undefined;
   }
-  if (!isThing(receiver)) return undefined;
+  if (!isComposite(receiver)) return undefined;
   const method = receiver.declared && findOverload(evaluator.project.membersOf(receiver.declared), invocation);
   if (method && !isSetter(method)) return run(evaluator, method, given, receiver, frame);
   return given.length === 0 ? readMember(evaluator, receiver, name, frame) : undefined;
@@ -68,22 +82,26 @@ export function callDeclared(evaluator: ConstantEvaluator, invocation: Invocatio
 export function run(
   evaluator: ConstantEvaluator,
   callee: Declaration,
-  given: Given[],
-  self: Known | undefined,
+  given: CallArgument[],
+  self: ConstantValue | undefined,
   caller: Frame,
-): Known {
+): ConstantValue {
   if (caller.depth > DEEPEST_CALL * 2) return foreign(callee.name);
   const frame = evaluator.frameFor(callee, { self, depth: caller.depth + 1 });
   frame.args = bindArguments(evaluator, callee, given, frame);
   return evaluator.fold(frame.body.result, frame);
 }
 
-function callUnqualified(evaluator: ConstantEvaluator, invocation: Invocation, frame: Frame): Known | undefined {
+function callUnqualified(
+  evaluator: ConstantEvaluator,
+  invocation: Invocation,
+  frame: Frame,
+): ConstantValue | undefined {
   const seen = findInScope(evaluator.project, frame.holder, invocation.name, "function");
   const isMethod = !seen || (seen.owner && !isStatic(seen) && !seen.file.grammar.hasStructLiterals);
   const receiver = seen && isMethod && !seen.code ? selfOf(evaluator, frame) : frame.self;
   const onSelf =
-    isMethod && isThing(receiver) ? callDeclared(evaluator, { ...invocation, receiver }, frame) : undefined;
+    isMethod && isComposite(receiver) ? callDeclared(evaluator, { ...invocation, receiver }, frame) : undefined;
   const overload = seen && findOverload(seen.owner?.members ?? [seen], invocation);
   return onSelf ?? (overload && run(evaluator, overload, invocation.given, isMethod ? receiver : undefined, frame));
 }
@@ -108,7 +126,7 @@ function staticMembers({ project }: ConstantEvaluator, owner: string, name: stri
   return free.filter((each) => moduleOf(each) === owner || (free.length === 1 && /^(?:crate|super)$/.test(owner)));
 }
 
-function variantList(evaluator: ConstantEvaluator, name: string, frame: Frame): Thing | undefined {
+function variantList(evaluator: ConstantEvaluator, name: string, frame: Frame): CompositeValue | undefined {
   const items = evaluator.project.variants(name).map((variant) => lazy(() => declaredValue(evaluator, variant, frame)));
-  return items.length > 0 ? { ...thing(LIST), items } : undefined;
+  return items.length > 0 ? { ...composite(LIST), items } : undefined;
 }

@@ -7,7 +7,7 @@ import {
   type Invocation,
   List,
   Native,
-  Thing,
+  ObjectValue,
   Unknown,
   type Value,
 } from "../evaluate/values.ts";
@@ -54,10 +54,10 @@ export function compilerHelper(name: string): Builtin | undefined {
 }
 
 function withDefault(evaluation: Evaluation, { args: [module] }: Invocation): Value {
-  if (module instanceof Thing && module.slots?.has("__esModule")) return module;
+  if (module instanceof ObjectValue && module.slots?.has("__esModule")) return module;
   if (module instanceof Unknown) return module;
-  const wrapper = Object.assign(evaluation.thing({ default: module }), { prototype: module });
-  if (module instanceof Thing)
+  const wrapper = Object.assign(evaluation.objectValue({ default: module }), { prototype: module });
+  if (module instanceof ObjectValue)
     for (const [name, slot] of module.slots ?? []) if (name !== "default") wrapper.define(name, slot);
   return wrapper;
 }
@@ -68,12 +68,12 @@ export function listed(given: Value): Value[] {
 }
 
 function exportAll(evaluation: Evaluation, from: Value, to: Value): undefined {
-  if (!(from instanceof Thing && to instanceof Thing)) return void copyProperties(evaluation, to, from);
+  if (!(from instanceof ObjectValue && to instanceof ObjectValue)) return void copyProperties(evaluation, to, from);
   for (const [name, slot] of from.slots ?? []) if (name !== "default") to.define(name, slot);
 }
 
 function decorate(evaluation: Evaluation, { args: [decorators, target, key], site }: Invocation): Value {
-  const descriptor = evaluation.thing({ value: key === undefined ? target : getMember(evaluation, target, key) });
+  const descriptor = evaluation.objectValue({ value: key === undefined ? target : getMember(evaluation, target, key) });
   for (const decorator of itemsOf(evaluation, decorators).items) {
     const isHandled =
       decorator instanceof Unknown &&

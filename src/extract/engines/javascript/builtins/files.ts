@@ -1,6 +1,6 @@
 import type { Evaluation } from "../evaluate/evaluation.ts";
 import { getMember } from "../evaluate/members.ts";
-import { type Builtin, mapOptions, Native, Thing, UNKNOWN, Unknown, type Value } from "../evaluate/values.ts";
+import { type Builtin, mapOptions, Native, ObjectValue, UNKNOWN, Unknown, type Value } from "../evaluate/values.ts";
 import { findFile, locateAbsolute, type ModulePath } from "../project/resolve.ts";
 import { valueOfText } from "./json.ts";
 
@@ -21,7 +21,7 @@ const readJson: Builtin = (evaluation, invocation) => valueOfText(evaluation, re
 
 const readFolder = atPath((evaluation, place, options) => {
   const wants = (option: string): boolean =>
-    options instanceof Thing && getMember(evaluation, options, option) === true;
+    options instanceof ObjectValue && getMember(evaluation, options, option) === true;
   const below = pathsBelow(evaluation, place);
   if (below.length === 0) return new Unknown("fs");
   const names = new Map(
@@ -76,7 +76,7 @@ export function pathsBelow(evaluation: Evaluation, { owner, path }: ModulePath):
 function traced(name: string, read: Builtin): Builtin {
   return (evaluation, invocation) => {
     const content = read(evaluation, invocation);
-    const answer = evaluation.tracer?.callOutside(new Unknown("fs", name), invocation);
+    const answer = evaluation.tracer?.callExternal(new Unknown("fs", name), invocation);
     return answer !== undefined && content instanceof Unknown ? answer : content;
   };
 }
@@ -89,13 +89,13 @@ function atPath(read: (evaluation: Evaluation, place: ModulePath, options: Value
     });
 }
 
-function statusOf(evaluation: Evaluation, isFolder: boolean): Thing {
+function statusOf(evaluation: Evaluation, isFolder: boolean): ObjectValue {
   const answers = { isDirectory: new Native(() => isFolder), isFile: new Native(() => !isFolder) };
-  return Object.assign(evaluation.thing(answers), { prototype: new Unknown("fs") });
+  return Object.assign(evaluation.objectValue(answers), { prototype: new Unknown("fs") });
 }
 
 /** A string, or the address of a URL. */
 export function textOf(evaluation: Evaluation, value: Value): string | undefined {
-  const text = value instanceof Thing ? getMember(evaluation, value, "href") : value;
+  const text = value instanceof ObjectValue ? getMember(evaluation, value, "href") : value;
   return typeof text === "string" ? text : undefined;
 }

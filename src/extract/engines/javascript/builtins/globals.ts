@@ -46,7 +46,7 @@ const GLOBALS: Record<string, (evaluation: Evaluation) => Value> = {
     namespace("JSON", {
       parse: parseJson,
       stringify: (evaluation, invocation) =>
-        evaluation.tracer?.callOutside(new Unknown("JSON", "stringify"), invocation) ??
+        evaluation.tracer?.callExternal(new Unknown("JSON", "stringify"), invocation) ??
         new Unknown("JSON", "stringify", undefined, invocation.args),
     }),
   Reflect: () => namespace("Reflect", REFLECT_FUNCTIONS),
@@ -98,7 +98,7 @@ function listFrom(evaluation: Evaluation, invocation: Invocation): Value {
 function allSettled(evaluation: Evaluation, { args }: Invocation): Value {
   const { items, loose } = itemsOf(evaluation, args[0]);
   return evaluation.list(
-    items.map((value) => evaluation.thing({ status: "fulfilled", value })),
+    items.map((value) => evaluation.objectValue({ status: "fulfilled", value })),
     loose,
   );
 }

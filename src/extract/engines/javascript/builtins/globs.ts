@@ -2,7 +2,7 @@ import { folderOf, isSideFile } from "../../../paths.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
 import { getMember } from "../evaluate/members.ts";
 import { importDynamically } from "../evaluate/modules.ts";
-import { type Builtin, mapOptions, Native, Thing, Unknown, type Value } from "../evaluate/values.ts";
+import { type Builtin, mapOptions, Native, ObjectValue, Unknown, type Value } from "../evaluate/values.ts";
 import { isSourceFile } from "../project/package.ts";
 import { locateAbsolute } from "../project/resolve.ts";
 import type { Source } from "../syntax/source.ts";
@@ -29,7 +29,7 @@ export const findByGlob: Builtin = (evaluation, { args: [patterns, options] }) =
 export const importByGlob: Builtin = (evaluation, { args: [pattern, options], site }) => {
   const paths = typeof pattern === "string" ? filesMatching(evaluation, pattern, folderAt(site.source)) : [];
   if (paths.length === 0) return new Unknown("import.meta");
-  const table = evaluation.thing();
+  const table = evaluation.objectValue();
   const wanted = optionOf(evaluation, options, "import");
   for (const path of paths) {
     const load = (): Value => {
@@ -73,5 +73,5 @@ function folderAt({ owner, path }: Source): string {
 }
 
 function optionOf(evaluation: Evaluation, options: Value, key: string): Value {
-  return options instanceof Thing ? getMember(evaluation, options, key) : undefined;
+  return options instanceof ObjectValue ? getMember(evaluation, options, key) : undefined;
 }

@@ -1,6 +1,6 @@
 import { readDocument } from "../../../openapi/read-document.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
-import { Computed, mapOptions, Thing, UNKNOWN, Unknown, type Value } from "../evaluate/values.ts";
+import { Computed, mapOptions, ObjectValue, UNKNOWN, Unknown, type Value } from "../evaluate/values.ts";
 
 const CHARACTERS_PER_STEP = 40;
 
@@ -17,19 +17,19 @@ function valueOfJson(evaluation: Evaluation, json: unknown): Value {
   if (json === null || typeof json === "string" || typeof json === "number" || typeof json === "boolean") return json;
   if (typeof json !== "object") return UNKNOWN;
   if (Array.isArray(json)) return evaluation.list(json.map((item) => valueOfJson(evaluation, item)));
-  const thing = new Thing(evaluation.allocate());
+  const objectValue = new ObjectValue(evaluation.allocate());
   for (const [key, child] of Object.entries(json)) {
     evaluation.spend();
     const convert = (): Value => {
       const value = valueOfJson(evaluation, child);
-      thing.define(key, value);
+      objectValue.define(key, value);
       return value;
     };
-    thing.define(
+    objectValue.define(
       key,
       typeof child === "object" && child !== null ? new Computed(convert) : valueOfJson(evaluation, child),
     );
   }
-  evaluation.observer.createdObject(thing, undefined);
-  return thing;
+  evaluation.observer.createdObject(objectValue, undefined);
+  return objectValue;
 }

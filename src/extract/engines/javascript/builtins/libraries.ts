@@ -2,14 +2,14 @@ import { baseName } from "../../../paths.ts";
 import { construct } from "../evaluate/classes.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
 import { copyProperties } from "../evaluate/members.ts";
-import { isSchema } from "../evaluate/shape.ts";
+import { isSchema } from "../evaluate/schema-shape.ts";
 import {
   Closure,
   type Invocation,
   List,
   mapOptions,
   Native,
-  Thing,
+  ObjectValue,
   UNKNOWN,
   Unknown,
   type Value,
@@ -35,7 +35,7 @@ export function callModelled(
 ): { value: Value } | undefined {
   const [first] = invocation.args;
   const { origin = "", name = "" } = callee;
-  if (isSchema(callee.parent)) return first instanceof Thing ? validate(evaluation, name, first) : undefined;
+  if (isSchema(callee.parent)) return first instanceof ObjectValue ? validate(evaluation, name, first) : undefined;
   const builtin = origin.startsWith(BABEL_HELPERS) ? compilerHelper(`_${baseName(origin)}`) : lodashFunction(callee);
   if (builtin) return { value: builtin(evaluation, invocation) };
   if (READS_YAML.test(origin) && /^(?:parse|load|safeLoad)$/.test(name))
@@ -54,21 +54,21 @@ export function callModelled(
 }
 
 function readSpecification(evaluation: Evaluation, given: Value, invocation: Invocation): Value {
-  if (given instanceof Thing) return given;
+  if (given instanceof ObjectValue) return given;
   const text = readFile(evaluation, { ...invocation, args: [given] });
   return valueOfText(evaluation, text, String(given).endsWith(".json") ? "json" : "yaml");
 }
 
-function validate(evaluation: Evaluation, method: string, given: Thing): { value: Value } | undefined {
+function validate(evaluation: Evaluation, method: string, given: ObjectValue): { value: Value } | undefined {
   if (method === "parse" || method === "parseAsync") return { value: validated(evaluation, given) };
   if (method !== "safeParse") return undefined;
-  return { value: evaluation.thing({ success: UNKNOWN, error: UNKNOWN, data: validated(evaluation, given) }) };
+  return { value: evaluation.objectValue({ success: UNKNOWN, error: UNKNOWN, data: validated(evaluation, given) }) };
 }
 
 /** Validation gives back what it was given, with defaults for what that lacks. */
-function validated(evaluation: Evaluation, given: Thing): Value {
+function validated(evaluation: Evaluation, given: ObjectValue): Value {
   if (given instanceof List) return given;
-  const result = evaluation.thing();
+  const result = evaluation.objectValue();
   copyProperties(evaluation, result, given);
   for (const [key, slot] of result.slots ?? []) if (slot === undefined) result.slots?.delete(key);
   result.addUnkeyed(new Unknown());

@@ -14,9 +14,9 @@ import {
   List,
   mapOptions,
   Native,
+  ObjectValue,
   oneOf,
   Pattern,
-  Thing,
   UNKNOWN,
   Unknown,
   type Value,
@@ -28,7 +28,7 @@ import { stringMethod } from "./strings.ts";
 export type Method<Self> = (evaluation: Evaluation, self: Self, invocation: Invocation) => Value;
 
 export const hasOwn: Builtin = (evaluation, { self, args: [key] }) => {
-  if (!(self instanceof Thing) || typeof key !== "string") return UNKNOWN;
+  if (!(self instanceof ObjectValue) || typeof key !== "string") return UNKNOWN;
   if (self.slots?.has(key)) return self.slots.get(key) instanceof Unknown || presenceOfOwn(evaluation, self, key);
   return self.unkeyed ? UNKNOWN : false;
 };
@@ -36,7 +36,7 @@ export const hasOwn: Builtin = (evaluation, { self, args: [key] }) => {
 /** A property that the language itself gives a value. Undefined if it gives none. */
 export function builtinMember(evaluation: Evaluation, object: Value, name: string): Value {
   if (typeof object === "string") return memberOfString(object, name);
-  if (!(object instanceof Thing)) return name === "toString" ? new Native(() => String(object)) : undefined;
+  if (!(object instanceof ObjectValue)) return name === "toString" ? new Native(() => String(object)) : undefined;
   if (name === "hasOwnProperty") return new Native(hasOwn);
   if (object instanceof List) return memberOfList(object, name);
   if (object instanceof Dictionary) {
@@ -47,7 +47,7 @@ export function builtinMember(evaluation: Evaluation, object: Value, name: strin
   return isCallable(object) ? memberOfFunction(evaluation, object, name) : undefined;
 }
 
-function presenceOfOwn(evaluation: Evaluation, self: Thing, key: string): Value {
+function presenceOfOwn(evaluation: Evaluation, self: ObjectValue, key: string): Value {
   const value = getMember(evaluation, self, key);
   return value === undefined || presence(value);
 }
@@ -109,7 +109,7 @@ function memberOfFunction(evaluation: Evaluation, callee: Closure | Native, name
   if (!(callee instanceof Closure)) return new Unknown(undefined, name);
   if (name === "name") return callee.node.name ?? "";
   if (name !== "prototype") return name === "length" ? UNKNOWN : undefined;
-  const prototype = evaluation.thing({ constructor: callee });
+  const prototype = evaluation.objectValue({ constructor: callee });
   callee.define("prototype", prototype);
   return prototype;
 }

@@ -9,7 +9,7 @@ import {
   Joined,
   mapOptions,
   Native,
-  type Thing,
+  type ObjectValue,
   Unknown,
   type Value,
 } from "../evaluate/values.ts";
@@ -29,7 +29,12 @@ const PATH_FUNCTIONS: Record<string, Builtin> = {
   relative: overPaths(relativePath),
   parse: (evaluation, { args: [path] }) =>
     typeof path === "string"
-      ? evaluation.thing({ dir: folderOf(path), base: baseName(path), name: stemOf(path), ext: extensionOf(path) })
+      ? evaluation.objectValue({
+          dir: folderOf(path),
+          base: baseName(path),
+          name: stemOf(path),
+          ext: extensionOf(path),
+        })
       : new Joined([path], "path"),
   dirname: overPaths(folderOf),
   extname: overPaths(extensionOf),
@@ -84,8 +89,8 @@ export function createUrl(evaluation: Evaluation, { args: [addresses, base] }: I
   });
 }
 
-function urlOf(evaluation: Evaluation, href: string): Thing {
-  const url = evaluation.thing({
+function urlOf(evaluation: Evaluation, href: string): ObjectValue {
+  const url = evaluation.objectValue({
     href,
     pathname: href.replace(/^\w+:\/\/[^/]*/, ""),
     toString: new Native(() => href),

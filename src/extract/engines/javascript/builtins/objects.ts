@@ -1,7 +1,16 @@
 import { call } from "../evaluate/calls.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
 import { copyProperties, entriesOf, getMember, setMember } from "../evaluate/members.ts";
-import { type Builtin, Computed, isCallable, Native, Thing, UNKNOWN, Unknown, type Value } from "../evaluate/values.ts";
+import {
+  type Builtin,
+  Computed,
+  isCallable,
+  Native,
+  ObjectValue,
+  UNKNOWN,
+  Unknown,
+  type Value,
+} from "../evaluate/values.ts";
 import type { Site } from "../syntax/source.ts";
 import { forEachPair } from "./collections.ts";
 import { hasOwn } from "./members.ts";
@@ -10,7 +19,7 @@ export const firstArgument: Builtin = (_, { args }) => args[0];
 
 export const assign: Builtin = (evaluation, { args: [target, ...sources], site }) => {
   for (const source of sources) copyProperties(evaluation, target, source);
-  if (target instanceof Thing) evaluation.observer.createdObject(target, site);
+  if (target instanceof ObjectValue) evaluation.observer.createdObject(target, site);
   return target;
 };
 
@@ -21,7 +30,7 @@ export const OBJECT_FUNCTIONS: Record<string, Builtin> = {
   getOwnPropertyNames: (evaluation, invocation) => {
     // Bundlers copy a module's exports with this, the mark of an ES module among them.
     const [object] = invocation.args;
-    return object instanceof Thing && !object.unkeyed
+    return object instanceof ObjectValue && !object.unkeyed
       ? evaluation.list([...(object.slots?.keys() ?? [])])
       : keys(evaluation, invocation);
   },
@@ -33,20 +42,20 @@ export const OBJECT_FUNCTIONS: Record<string, Builtin> = {
   preventExtensions: firstArgument,
   getOwnPropertySymbols: (evaluation) => evaluation.list([]),
   hasOwn: (evaluation, { args: [self, ...args], site }) => hasOwn(evaluation, { self, args, site }),
-  create: (evaluation, { args: [prototype] }) => Object.assign(evaluation.thing(), { prototype }),
-  getPrototypeOf: (_, { args: [object] }) => (object instanceof Thing ? (object.prototype ?? null) : object),
+  create: (evaluation, { args: [prototype] }) => Object.assign(evaluation.objectValue(), { prototype }),
+  getPrototypeOf: (_, { args: [object] }) => (object instanceof ObjectValue ? (object.prototype ?? null) : object),
   setPrototypeOf: (_, { args: [object, prototype] }) =>
-    object instanceof Thing ? Object.assign(object, { prototype }) : object,
+    object instanceof ObjectValue ? Object.assign(object, { prototype }) : object,
   fromEntries(evaluation, { args }) {
-    const thing = evaluation.thing();
-    forEachPair(evaluation, args[0], (key, value) => setMember(evaluation, thing, key, value));
-    return thing;
+    const objectValue = evaluation.objectValue();
+    forEachPair(evaluation, args[0], (key, value) => setMember(evaluation, objectValue, key, value));
+    return objectValue;
   },
   getOwnPropertyDescriptor(evaluation, { args: [object, key] }) {
-    if (!(object instanceof Thing) || typeof key !== "string") return UNKNOWN;
+    if (!(object instanceof ObjectValue) || typeof key !== "string") return UNKNOWN;
     if (!object.slots?.has(key)) return undefined;
     const value = new Computed(() => getMember(evaluation, object, key));
-    return evaluation.thing({ enumerable: true, writable: true, configurable: true }).define("value", value);
+    return evaluation.objectValue({ enumerable: true, writable: true, configurable: true }).define("value", value);
   },
   defineProperty(evaluation, { args: [object, key, descriptor], site }) {
     defineProperty(evaluation, object, key, descriptor, site);
@@ -71,15 +80,19 @@ function listOfEntries(pick: (evaluation: Evaluation, pair: [Value, Value]) => V
 
 function defineProperty(evaluation: Evaluation, object: Value, key: Value, descriptor: Value, site: Site): void {
   const getter = getMember(evaluation, descriptor, "get");
-  if (isCallable(getter) && object instanceof Thing && typeof key === "string") {
+  if (isCallable(getter) && object instanceof ObjectValue && typeof key === "string") {
     object.define(key, new Computed((self) => call(evaluation, getter, { self, args: [], site })));
   } else if (isCallable(getter)) setMember(evaluation, object, key, UNKNOWN);
   else setMember(evaluation, object, key, getMember(evaluation, descriptor, "value"));
 }
 
 /** An object with the functions that are modelled. Whatever else is asked of it is unknown. */
-export function namespace(origin: string, functions: Record<string, Builtin>, run: Builtin = () => UNKNOWN): Thing {
-  const thing = Object.assign(new Native(run), { prototype: new Unknown(origin, origin) });
-  for (const [name, builtin] of Object.entries(functions)) thing.define(name, new Native(builtin));
-  return thing;
+export function namespace(
+  origin: string,
+  functions: Record<string, Builtin>,
+  run: Builtin = () => UNKNOWN,
+): ObjectValue {
+  const objectValue = Object.assign(new Native(run), { prototype: new Unknown(origin, origin) });
+  for (const [name, builtin] of Object.entries(functions)) objectValue.define(name, new Native(builtin));
+  return objectValue;
 }

@@ -1,6 +1,6 @@
 import { call } from "../evaluate/calls.ts";
 import { getMember, itemsOf, setMember } from "../evaluate/members.ts";
-import { type Builtin, Closure, Thing, Trapped, Unknown, type Value } from "../evaluate/values.ts";
+import { type Builtin, Closure, ObjectValue, ProxyValue, Unknown, type Value } from "../evaluate/values.ts";
 import { OBJECT_FUNCTIONS } from "./objects.ts";
 
 const getMetadata: Builtin = (evaluation, { args: [key, target, property] }) =>
@@ -22,14 +22,14 @@ export const REFLECT_FUNCTIONS: Record<string, Builtin> = {
 export const createProxy: Builtin = (evaluation, { args: [target, handler], site }) => {
   const trap = getMember(evaluation, handler, "get");
   if (!(trap instanceof Closure) || !(target instanceof Unknown || isBare(target))) return target;
-  const proxy = Object.assign(new Trapped(evaluation.allocate()), { prototype: target });
+  const proxy = Object.assign(new ProxyValue(evaluation.allocate()), { prototype: target });
   proxy.addUnkeyed(new Unknown());
   proxy.read = (name: string): Value => call(evaluation, trap, { self: handler, args: [target, name, proxy], site });
   return proxy;
 };
 
 function isBare(target: Value): boolean {
-  return target instanceof Thing && target.constructor === Thing && !target.slots && !target.prototype;
+  return target instanceof ObjectValue && target.constructor === ObjectValue && !target.slots && !target.prototype;
 }
 
 function metadataKey(key: Value, property: Value): Value {

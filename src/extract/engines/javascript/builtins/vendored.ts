@@ -1,5 +1,5 @@
 import type { Evaluation } from "../evaluate/evaluation.ts";
-import { isSchema } from "../evaluate/shape.ts";
+import { isSchema } from "../evaluate/schema-shape.ts";
 import { Closure, type Invocation, Unknown, type Value } from "../evaluate/values.ts";
 import type { ClassNode } from "../syntax/nodes.ts";
 import { listed } from "./compiler-helpers.ts";

@@ -12,10 +12,10 @@ import {
   Choice,
   type Invocation,
   List,
+  ObjectValue,
   oneOf,
   optionsOf,
   presentOptions,
-  Thing,
   UNKNOWN,
   Unknown,
   type Value,
@@ -51,7 +51,7 @@ function callMethod(evaluation: Evaluation, node: Call, callee: Member, scope: S
     return call(evaluation, inherited(evaluation, object, String(key), self), { self, args, site });
   }
   // A schema's `catch` takes a value and a promise's takes a function, but both stand for what they are called on.
-  if (settles && !(object instanceof Thing && object.slots?.has(String(key))))
+  if (settles && !(object instanceof ObjectValue && object.slots?.has(String(key))))
     return settle(evaluation, object, key, args, site);
   const receivers = receiversOf(evaluation, object, key);
   const results = receivers.map((self) => {

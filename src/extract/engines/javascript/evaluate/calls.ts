@@ -25,7 +25,7 @@ export function call(evaluation: Evaluation, callee: Value, invocation: Invocati
     evaluation.observer.called(invocation);
     return callee.run(evaluation, invocation);
   }
-  if (callee instanceof Unknown) return callOutside(evaluation, callee, invocation);
+  if (callee instanceof Unknown) return callExternal(evaluation, callee, invocation);
   if (!(callee instanceof Choice)) return UNKNOWN;
   const options = presentOptions(callee);
   return oneOf(
@@ -57,12 +57,12 @@ export function callIndirectly(
   return new Native((_, later) => call(evaluation, callee, { ...later, self, args: [...args, ...later.args] }));
 }
 
-export function callOutside(evaluation: Evaluation, callee: Unknown, invocation: Invocation): Value {
+export function callExternal(evaluation: Evaluation, callee: Unknown, invocation: Invocation): Value {
   const { name, parent, origin } = callee;
   if (parent && !callee.args && (name === "call" || name === "apply" || name === "bind")) {
     return callIndirectly(evaluation, name, parent, invocation);
   }
-  if (evaluation.tracer) return evaluation.tracer.callOutside(callee, invocation);
+  if (evaluation.tracer) return evaluation.tracer.callExternal(callee, invocation);
   // Most calls that leave the code build a schema, which neither serves anything nor needs its callbacks run.
   if (origin === "zod" && !/parse/i.test(name ?? "")) return resultOfOutside(evaluation, callee, invocation);
   const modelled = evaluation.callModelled(callee, invocation);

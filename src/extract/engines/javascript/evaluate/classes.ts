@@ -2,7 +2,7 @@ import { vendoredClass } from "../builtins/vendored.ts";
 import { calleeName } from "../syntax/callee-name.ts";
 import { type ClassMember, type ClassNode, type Expression, isNode } from "../syntax/nodes.ts";
 import type { Site } from "../syntax/source.ts";
-import { call, callOutside } from "./calls.ts";
+import { call, callExternal } from "./calls.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { evaluate, evaluateItems, handOn } from "./expressions.ts";
 import { callClosure, createClosure } from "./functions.ts";
@@ -13,8 +13,8 @@ import {
   Computed,
   mapOptions,
   Native,
+  ObjectValue,
   presentOptions,
-  Thing,
   UNKNOWN,
   Unknown,
   type Value,
@@ -42,7 +42,7 @@ export function defineClass(evaluation: Evaluation, node: ClassNode, outer: Scop
 export function construct(evaluation: Evaluation, callee: Value, args: Value[], site: Site): Value {
   return mapOptions(callee, (type) => {
     if (type instanceof Native) return type.run(evaluation, { self: undefined, args, site });
-    if (type instanceof Unknown) return callOutside(evaluation, type, { self: undefined, args, site });
+    if (type instanceof Unknown) return callExternal(evaluation, type, { self: undefined, args, site });
     if (!(type instanceof Closure)) return type === undefined && callee !== undefined ? undefined : UNKNOWN;
     evaluation.observer.called({ self: undefined, args, site });
     const instance = newInstance(evaluation, type);
@@ -50,25 +50,25 @@ export function construct(evaluation: Evaluation, callee: Value, args: Value[], 
     adoptMethods(instance);
     const returned = initialise(evaluation, type, instance, args, site);
     evaluation.observer.createdObject(instance, { source: type.scope.frame.source, at: type.node.start });
-    return returned instanceof Thing ? returned : instance;
+    return returned instanceof ObjectValue ? returned : instance;
   });
 }
 
 /** `super(…)`. The fields of the calling class are set as soon as it returns. */
 export function runParentConstructor(evaluation: Evaluation, frame: Frame, args: Value[], site: Site): Value {
   const type = readSlot(frame.method?.home?.slots?.get("constructor"));
-  if (type instanceof Closure && frame.self instanceof Thing)
+  if (type instanceof Closure && frame.self instanceof ObjectValue)
     initialiseInherited(evaluation, type, frame.self, args, site);
   return frame.self;
 }
 
 /** An instance of a class that extends `Map`, `Set` or `Array` is such a collection too. */
-function newInstance(evaluation: Evaluation, type: Closure): Thing {
+function newInstance(evaluation: Evaluation, type: Closure): ObjectValue {
   let base: Value = type;
   for (let depth = 0; base instanceof Closure && depth < 8; depth++) base = base.prototype;
   const site = { source: type.scope.frame.source, at: type.node.start };
   const collection = isCollectionClass(evaluation, base) && base.run(evaluation, { self: undefined, args: [], site });
-  return collection instanceof Thing ? collection : new Thing(evaluation.allocate());
+  return collection instanceof ObjectValue ? collection : new ObjectValue(evaluation.allocate());
 }
 
 function isCollectionClass({ globals }: Evaluation, type: Value): type is Native {
@@ -76,7 +76,7 @@ function isCollectionClass({ globals }: Evaluation, type: Value): type is Native
 }
 
 function defineMethods(evaluation: Evaluation, type: Closure, node: ClassNode, parent: Value): void {
-  const prototype = evaluation.thing({ constructor: type });
+  const prototype = evaluation.objectValue({ constructor: type });
   type.prototype = parent;
   if (parent instanceof Closure) prototype.prototype = getMember(evaluation, parent, "prototype");
   else if (!isCollectionClass(evaluation, parent)) prototype.prototype = parent instanceof Native ? UNKNOWN : parent;
@@ -103,8 +103,8 @@ function defineMethods(evaluation: Evaluation, type: Closure, node: ClassNode, p
   }
 }
 
-function initialise(evaluation: Evaluation, type: Value, self: Thing, args: Value[], site: Site): Value {
-  if (type instanceof Unknown) return callOutside(evaluation, type, { self, args, site });
+function initialise(evaluation: Evaluation, type: Value, self: ObjectValue, args: Value[], site: Site): Value {
+  if (type instanceof Unknown) return callExternal(evaluation, type, { self, args, site });
   if (!(type instanceof Closure)) return undefined;
   if (type.node.kind === "function") return callClosure(evaluation, type, { self, args, site });
   type.calls++;
@@ -113,7 +113,13 @@ function initialise(evaluation: Evaluation, type: Value, self: Thing, args: Valu
   return create ? call(evaluation, create, { self, args, site }) : undefined;
 }
 
-function initialiseInherited(evaluation: Evaluation, type: Closure, self: Thing, args: Value[], site: Site): void {
+function initialiseInherited(
+  evaluation: Evaluation,
+  type: Closure,
+  self: ObjectValue,
+  args: Value[],
+  site: Site,
+): void {
   initialise(evaluation, type.prototype, self, args, site);
   const fields =
     type.node.kind === "class" ? type.node.members.filter(({ kind, isStatic }) => kind === "field" && !isStatic) : [];
@@ -131,9 +137,9 @@ function initialiseFields(evaluation: Evaluation, fields: ClassMember[], self: V
 }
 
 /** Remembers an instance for each method, in case only code that was not followed calls it. */
-function adoptMethods(instance: Thing): void {
+function adoptMethods(instance: ObjectValue): void {
   let { prototype } = instance;
-  for (let depth = 0; prototype instanceof Thing && depth < 8; depth++) {
+  for (let depth = 0; prototype instanceof ObjectValue && depth < 8; depth++) {
     for (const slot of prototype.slots?.values() ?? []) if (slot instanceof Closure) slot.receiver = instance;
     prototype = prototype.prototype;
   }
@@ -159,7 +165,7 @@ function applyDecorator(
   const site = { source: scope.frame.source, at: written?.at ?? node.start };
   const { items } = evaluateItems(evaluation, written?.args ?? [], scope);
   if (evaluation.observer.decorated(calleeName(written?.callee), items, key, site)) return;
-  const descriptor = evaluation.thing({ value: key === undefined ? target : getMember(evaluation, target, key) });
+  const descriptor = evaluation.objectValue({ value: key === undefined ? target : getMember(evaluation, target, key) });
   call(evaluation, evaluate(evaluation, decorator, scope), {
     self: undefined,
     args: [handOn(target), key, descriptor],

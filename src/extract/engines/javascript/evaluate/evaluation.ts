@@ -5,7 +5,7 @@ import type { Site, Source } from "../syntax/source.ts";
 import type { Exits } from "./exits.ts";
 import type { Scope } from "./scope.ts";
 import type { Tracer } from "./tracer.ts";
-import { type Closure, holdsTool, type Invocation, List, Thing, type Unknown, type Value } from "./values.ts";
+import { type Closure, holdsTool, type Invocation, List, ObjectValue, type Unknown, type Value } from "./values.ts";
 
 const MOST_PROBLEMS = 100;
 const MOST_ITEMS = 20_000;
@@ -22,7 +22,7 @@ export interface Observer {
   assignedOutside(object: Unknown, key: Value, value: Value): void;
   /** A decorator, before it is applied. True if there is no need to apply it. */
   decorated(name: string, args: Value[], key: Value, site: Site): boolean;
-  createdObject(thing: Thing, site: Site | undefined): void;
+  createdObject(objectValue: ObjectValue, site: Site | undefined): void;
   /** A class that was recognised as a bundled library's, whose code is not the server's own. */
   passedOver(span: Span, source: Source): void;
   createdFunction(closure: Closure): void;
@@ -42,7 +42,7 @@ export interface Observer {
 export class OutOfSteps extends Error {}
 
 /** Thrown to end one call that leads nowhere. */
-export class GivenUp extends Error {}
+export class CallAborted extends Error {}
 
 export interface ActiveCall {
   callee: Closure;
@@ -58,7 +58,7 @@ export abstract class Evaluation {
   readonly project: Project;
   observer: Observer;
   tracer: Tracer | undefined;
-  readonly modules = new Map<string, Thing>();
+  readonly modules = new Map<string, ObjectValue>();
   readonly sources: Source[] = [];
   readonly globals = new Map<string, Value>();
   readonly stack: ActiveCall[] = [];
@@ -122,7 +122,7 @@ export abstract class Evaluation {
   spend(steps = 1): void {
     this.steps += steps;
     if (this.steps > this.limit) throw new OutOfSteps();
-    if (this.steps > this.deadline) throw new GivenUp();
+    if (this.steps > this.deadline) throw new CallAborted();
   }
 
   /** Undefined, with the problem noted, if that part of the file cannot be parsed. */
@@ -153,10 +153,10 @@ export abstract class Evaluation {
     return this.now();
   }
 
-  thing(properties: Record<string, Value> = {}): Thing {
-    const thing = new Thing(this.allocate());
-    for (const [key, value] of Object.entries(properties)) thing.define(key, value);
-    return thing;
+  objectValue(properties: Record<string, Value> = {}): ObjectValue {
+    const objectValue = new ObjectValue(this.allocate());
+    for (const [key, value] of Object.entries(properties)) objectValue.define(key, value);
+    return objectValue;
   }
 
   list(items: Value[], loose = false): List {
@@ -166,8 +166,8 @@ export abstract class Evaluation {
   }
 
   /** Whether a change to an object is certain to happen, given that the object exists. */
-  isSure(thing: Thing): boolean {
-    return thing.birth > this.doubtedAt;
+  isSure(objectValue: ObjectValue): boolean {
+    return objectValue.birth > this.doubtedAt;
   }
 
   /** Runs code that the real program may or may not run. */

@@ -21,12 +21,12 @@ import {
   Closure,
   Computed,
   isPrimitive,
+  ObjectValue,
   type Option,
   oneOf,
   optionsOf,
   Pattern,
   presentOptions,
-  Thing,
   truthOf,
   UNKNOWN,
   Unknown,
@@ -63,7 +63,7 @@ export function evaluateCompound(evaluation: Evaluation, node: Compound, scope: 
     case "this":
       return self;
     case "super":
-      return method?.home ? (method.home.prototype ?? evaluation.thing()) : UNKNOWN;
+      return method?.home ? (method.home.prototype ?? evaluation.objectValue()) : UNKNOWN;
     case "function":
       return createClosure(evaluation, node, scope);
     case "class":
@@ -177,23 +177,23 @@ function isExport(target: Target): boolean {
   );
 }
 
-function createObject(evaluation: Evaluation, node: ObjectNode, scope: Scope): Thing {
-  const thing = new Thing(evaluation.allocate());
+function createObject(evaluation: Evaluation, node: ObjectNode, scope: Scope): ObjectValue {
+  const objectValue = new ObjectValue(evaluation.allocate());
   const site = { source: scope.frame.source, at: node.at };
   for (const entry of node.entries) {
     const value = handOn(evaluate(evaluation, entry.value, scope));
     if (entry.kind === "spread") {
-      copyProperties(evaluation, thing, value);
+      copyProperties(evaluation, objectValue, value);
       continue;
     }
     const key = evaluate(evaluation, entry.key, scope);
-    if (value instanceof Closure) value.receiver ??= thing;
+    if (value instanceof Closure) value.receiver ??= objectValue;
     if (entry.kind === "getter")
-      thing.define(String(key), new Computed((self) => call(evaluation, value, { self, args: [], site })));
-    else if (key !== "__proto__") setMember(evaluation, thing, key, value);
+      objectValue.define(String(key), new Computed((self) => call(evaluation, value, { self, args: [], site })));
+    else if (key !== "__proto__") setMember(evaluation, objectValue, key, value);
   }
-  evaluation.observer.createdObject(thing, site);
-  return thing;
+  evaluation.observer.createdObject(objectValue, site);
+  return objectValue;
 }
 
 function evaluateLogical(evaluation: Evaluation, node: Of<"logical">, scope: Scope): Value {
@@ -230,7 +230,7 @@ function evaluateConditional(evaluation: Evaluation, node: Of<"conditional">, sc
 function deleteMember(evaluation: Evaluation, node: Expression, scope: Scope): Value {
   if (!isNode(node) || node.kind !== "member") return true;
   const [object, key] = [evaluate(evaluation, node.object, scope), evaluate(evaluation, node.key, scope)];
-  if (!(object instanceof Thing) || key instanceof Choice || !isPrimitive(key)) return true;
+  if (!(object instanceof ObjectValue) || key instanceof Choice || !isPrimitive(key)) return true;
   if (evaluation.isSure(object)) object.slots?.delete(String(key));
   else if (object.slots?.has(String(key))) setMember(evaluation, object, key, undefined);
   return true;

@@ -1,6 +1,6 @@
 import { callVendored, initialisesModule } from "../builtins/vendored.ts";
 import type { FunctionNode, Statement } from "../syntax/nodes.ts";
-import { withEffortLimited } from "./effort.ts";
+import { withStepLimit } from "./call-budget.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { GOES_ON } from "./exits.ts";
 import { setMember } from "./members.ts";
@@ -24,7 +24,7 @@ export function callClosure(evaluation: Evaluation, callee: Closure, invocation:
   if (initialisesModule(callee)) return evaluation.surely(() => enter(evaluation, callee, node, invocation));
   if (evaluation.tracer)
     return evaluation.tracer.enter(callee, invocation, () => enter(evaluation, callee, node, invocation));
-  return withEffortLimited(evaluation, callee, invocation, () => enter(evaluation, callee, node, invocation));
+  return withStepLimit(evaluation, callee, invocation, () => enter(evaluation, callee, node, invocation));
 }
 
 /** Runs a function's body. A generator gives the list of what it yields, unless it stands for an async function. */

@@ -11,8 +11,8 @@ import { Evaluation } from "./evaluation.ts";
 import type { Exits } from "./exits.ts";
 import { evaluate } from "./expressions.ts";
 import { callClosure, runAsync } from "./functions.ts";
+import { memberOfSchema } from "./schema-shape.ts";
 import type { Scope } from "./scope.ts";
-import { memberOfSchema } from "./shape.ts";
 import { hoist, runBlock, runStatements } from "./statements.ts";
 import type { Closure, Invocation, Unknown, Value } from "./values.ts";
 

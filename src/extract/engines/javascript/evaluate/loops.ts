@@ -4,11 +4,11 @@ import { entriesOf, itemsOf } from "./members.ts";
 import { Scope } from "./scope.ts";
 import type { Of } from "./statements.ts";
 import { bind } from "./targets.ts";
-import { Choice, optionsOf, Thing, truthOf, type Value } from "./values.ts";
+import { Choice, ObjectValue, optionsOf, truthOf, type Value } from "./values.ts";
 
 const MOST_TURNS = 3000;
 /** How many turns a loop that has no end of its own is given after it may have been left. */
-const MOST_TURNS_IN_DOUBT = 2;
+const MOST_UNCERTAIN_ITERATIONS = 2;
 const LEAVES = RETURNS | BREAKS | LEAVES_LABEL;
 const REPEATS = GOES_ON | CONTINUES | LEAVES_LABEL;
 
@@ -18,7 +18,7 @@ export function runLoop(evaluation: Evaluation, node: Of<"loop">, scope: Scope):
   for (let turn = 0; ; turn++) {
     const truth = turn === 0 && !node.testsFirst ? true : truthOf(evaluation.evaluate(node.test, scope));
     if (truth === false) break;
-    if (truth === undefined || turn > MOST_TURNS || turnsInDoubt > MOST_TURNS_IN_DOUBT) {
+    if (truth === undefined || turn > MOST_TURNS || turnsInDoubt > MOST_UNCERTAIN_ITERATIONS) {
       // One turn stands for all that remain. Updating first makes the counter unknown.
       exits |= evaluation.maybe(() => {
         evaluation.evaluate(node.update, scope);
@@ -57,7 +57,7 @@ export function runEach(evaluation: Evaluation, node: Of<"each">, outer: Scope):
 
 /** The objects that an item may be, one at a time, so that the name of one never meets the description of another. */
 export function separate(item: Value): readonly Value[] {
-  const several = item instanceof Choice && item.options.some((option) => option instanceof Thing);
+  const several = item instanceof Choice && item.options.some((option) => option instanceof ObjectValue);
   return several ? optionsOf(item) : [item];
 }
 

@@ -8,12 +8,12 @@ import {
   isPrimitive,
   List,
   mapOptions,
+  ObjectValue,
   oneOf,
   optionsOf,
+  ProxyValue,
   presentOptions,
   type Slot,
-  Thing,
-  Trapped,
   UNKNOWN,
   Unknown,
   type Value,
@@ -36,20 +36,22 @@ export function getMember(evaluation: Evaluation, object: Value, key: Value): Va
   if (!isPrimitive(key)) return anyMember(evaluation, object);
   const name = String(key);
   if (object instanceof Unknown) return memberOfUnknown(evaluation, object, name);
-  if (object instanceof Trapped) return object.read(name);
-  return object instanceof Thing ? inherited(evaluation, object, name, object) : evaluation.builtinMember(object, name);
+  if (object instanceof ProxyValue) return object.read(name);
+  return object instanceof ObjectValue
+    ? inherited(evaluation, object, name, object)
+    : evaluation.builtinMember(object, name);
 }
 
 /** Looks a name up along a chain of prototypes, on behalf of `receiver`. */
 export function inherited(evaluation: Evaluation, start: Value, name: string, receiver: Value): Value {
   let holder = start;
-  for (let depth = 0; holder instanceof Thing && depth < DEEPEST_PROTOTYPE; depth++) {
+  for (let depth = 0; holder instanceof ObjectValue && depth < DEEPEST_PROTOTYPE; depth++) {
     if (holder.slots?.has(name)) return readSlot(holder.slots.get(name), receiver);
     holder = holder.prototype;
   }
   if (holder instanceof Unknown) return memberOfUnknown(evaluation, holder, name);
-  const builtin = evaluation.builtinMember(receiver instanceof Thing ? receiver : start, name);
-  if (builtin !== undefined || !(start instanceof Thing) || !start.unkeyed) return builtin;
+  const builtin = evaluation.builtinMember(receiver instanceof ObjectValue ? receiver : start, name);
+  if (builtin !== undefined || !(start instanceof ObjectValue) || !start.unkeyed) return builtin;
   const [first] = start.unkeyed;
   return first instanceof Unknown ? memberOfUnknown(evaluation, first, name) : UNKNOWN;
 }
@@ -60,17 +62,17 @@ export function readSlot(slot: Slot, receiver?: Value): Value {
 
 export function setMember(evaluation: Evaluation, object: Value, key: Value, value: Value): void {
   evaluation.spend();
-  if (object instanceof Thing || object instanceof Unknown) evaluation.tracer?.willChange(object);
+  if (object instanceof ObjectValue || object instanceof Unknown) evaluation.tracer?.willChange(object);
   if (object instanceof Choice || key instanceof Choice) {
     const [objects, keys] = [presentOptions(object), presentOptions(key)];
     evaluation.maybeIf(objects.length * keys.length > 1, () => {
       for (const target of objects) for (const option of keys) setMember(evaluation, target, option, value);
     });
   } else if (object instanceof Unknown) assignToUnknown(evaluation, object, key, value);
-  else if (object instanceof Trapped) setMember(evaluation, object.prototype, key, value);
+  else if (object instanceof ProxyValue) setMember(evaluation, object.prototype, key, value);
   else if (object instanceof List && key !== "length" && typeof key !== "string")
     setItem(evaluation, object, key, value);
-  else if (object instanceof Thing) {
+  else if (object instanceof ObjectValue) {
     if (!isPrimitive(key)) object.addUnkeyed(value);
     else if (evaluation.isSure(object)) object.define(String(key), value);
     else object.define(String(key), oneOf([readSlot(object.slots?.get(String(key)), object), value]));
@@ -83,12 +85,12 @@ export function entriesOf(evaluation: Evaluation, value: Value): Entries {
   for (const option of optionsOf(value)) {
     if (option instanceof Unknown) {
       const shape = evaluation.memberOfSchema(option.parent, option.name);
-      if (shape instanceof Thing) entries.pairs.push(...entriesOf(evaluation, shape).pairs);
+      if (shape instanceof ObjectValue) entries.pairs.push(...entriesOf(evaluation, shape).pairs);
       else entries.pairs.push([option, option]);
     } else if (option instanceof List) {
       entries.loose ||= option.loose;
       for (const [index, item] of option.items.entries()) entries.pairs.push([String(index), item]);
-    } else if (option instanceof Thing) addOwnEntries(option, entries);
+    } else if (option instanceof ObjectValue) addOwnEntries(option, entries);
   }
   evaluation.spend(entries.pairs.length);
   return entries;
@@ -109,7 +111,7 @@ export function itemsOf(evaluation: Evaluation, value: Value): { items: Value[];
     return { items: pairs.map((pair) => evaluation.list(pair)), loose };
   }
   if (typeof value === "string" && value.length < 200) return { items: [...value], loose: false };
-  const iterate = value instanceof Thing ? inherited(evaluation, value, ITERATOR, value) : undefined;
+  const iterate = value instanceof ObjectValue ? inherited(evaluation, value, ITERATOR, value) : undefined;
   if (iterate instanceof Closure) {
     const site = { source: iterate.scope.frame.source, at: iterate.node.start };
     const iterator = evaluation.callClosure(iterate, { self: value, args: [], site });
@@ -130,9 +132,9 @@ export function copyProperties(evaluation: Evaluation, target: Value, source: Va
   const sources = presentOptions(source);
   for (const option of sources) {
     evaluation.maybeIf(source instanceof Choice, () => {
-      if (option instanceof Unknown && target instanceof Thing) loosenSettings(target);
+      if (option instanceof Unknown && target instanceof ObjectValue) loosenSettings(target);
       for (const [key, value] of entriesOf(evaluation, option).pairs) {
-        const mayBeAbsent = option instanceof Thing && mayBeUndefined(option.slots?.get(String(key)));
+        const mayBeAbsent = option instanceof ObjectValue && mayBeUndefined(option.slots?.get(String(key)));
         evaluation.maybeIf(mayBeAbsent, () => setMember(evaluation, target, key, value));
       }
     });
@@ -140,7 +142,7 @@ export function copyProperties(evaluation: Evaluation, target: Value, source: Va
 }
 
 /** An unknown spread may override a default. It is taken to leave text alone, since that would lose every name. */
-export function loosenSettings(target: Thing): void {
+export function loosenSettings(target: ObjectValue): void {
   for (const [key, slot] of target.slots ?? []) {
     const isSetting = typeof slot === "boolean" || !slot || (slot instanceof List && key !== "tools");
     if (isSetting) target.define(key, oneOf([slot, UNKNOWN]));
@@ -151,12 +153,13 @@ function mayBeUndefined(slot: Slot): boolean {
   return slot instanceof Choice && slot.options.includes(undefined);
 }
 
-function addOwnEntries(thing: Thing, entries: Entries): void {
-  for (const [key, slot] of thing.slots ?? []) {
-    const isHidden = key === "__esModule" || key.startsWith("#") || (key === "prototype" && thing instanceof Closure);
-    if (!isHidden) addPair(entries, key, readSlot(slot, thing));
+function addOwnEntries(objectValue: ObjectValue, entries: Entries): void {
+  for (const [key, slot] of objectValue.slots ?? []) {
+    const isHidden =
+      key === "__esModule" || key.startsWith("#") || (key === "prototype" && objectValue instanceof Closure);
+    if (!isHidden) addPair(entries, key, readSlot(slot, objectValue));
   }
-  for (const value of thing.unkeyed ?? []) addPair(entries, value instanceof Unknown ? value : UNKNOWN, value);
+  for (const value of objectValue.unkeyed ?? []) addPair(entries, value instanceof Unknown ? value : UNKNOWN, value);
 }
 
 function addPair(entries: Entries, key: Value, value: Value): void {
@@ -167,15 +170,15 @@ function addPair(entries: Entries, key: Value, value: Value): void {
 
 function anyMember(evaluation: Evaluation, object: Value): Value {
   if (object instanceof Unknown) return new Unknown(object.origin, undefined, object);
-  if (!(object instanceof Thing)) return UNKNOWN;
+  if (!(object instanceof ObjectValue)) return UNKNOWN;
   return oneOf([...entriesOf(evaluation, object).pairs.map(([, value]) => value), undefined]);
 }
 
 function memberOfUnknown(evaluation: Evaluation, object: Unknown, name: string): Value {
   if (object.slots?.has(name)) return readSlot(object.slots.get(name), object);
   // A library's `defineTool({ name, description })` gives back what it was given, near enough.
-  const given = object.args?.find((argument) => argument instanceof Thing && argument.slots?.has("description"));
-  if (given instanceof Thing && given.slots?.has(name)) return readSlot(given.slots.get(name), given);
+  const given = object.args?.find((argument) => argument instanceof ObjectValue && argument.slots?.has("description"));
+  if (given instanceof ObjectValue && given.slots?.has(name)) return readSlot(given.slots.get(name), given);
   return evaluation.memberOfSchema(object, name) ?? new Unknown(object.origin, name, object);
 }
 

@@ -9,7 +9,17 @@ import type { Evaluation } from "./evaluation.ts";
 import { getMember, readSlot } from "./members.ts";
 import { newFrame, Scope } from "./scope.ts";
 import { readVariable } from "./targets.ts";
-import { Computed, type Invocation, mapOptions, Native, oneOf, Thing, UNKNOWN, Unknown, type Value } from "./values.ts";
+import {
+  Computed,
+  type Invocation,
+  mapOptions,
+  Native,
+  ObjectValue,
+  oneOf,
+  UNKNOWN,
+  Unknown,
+  type Value,
+} from "./values.ts";
 
 /** The text of every file that is loaded stays in memory, since its functions are parsed as they are called. */
 const MOST_LOADED_BYTES = 20_000_000;
@@ -17,7 +27,7 @@ const MOST_LOADED_BYTES = 20_000_000;
 /** What a file exports. Its top level runs the first time. */
 export function loadModule(evaluation: Evaluation, { owner, path }: ModulePath): Value {
   const label = owner.label(path);
-  const module = evaluation.modules.get(label) ?? evaluation.thing({ exports: UNKNOWN });
+  const module = evaluation.modules.get(label) ?? evaluation.objectValue({ exports: UNKNOWN });
   if (!evaluation.modules.has(label)) {
     evaluation.modules.set(label, module);
     evaluation.surely(() => {
@@ -30,15 +40,15 @@ export function loadModule(evaluation: Evaluation, { owner, path }: ModulePath):
 
 export function importDynamically(evaluation: Evaluation, specifier: Value, site: Site): Value {
   return mapOptions(requireModule(evaluation, specifier, site), (exports) => {
-    if (!(exports instanceof Thing) || exports.slots?.has("__esModule")) return exports;
-    return Object.assign(evaluation.thing({ default: exports }), { prototype: exports });
+    if (!(exports instanceof ObjectValue) || exports.slots?.has("__esModule")) return exports;
+    return Object.assign(evaluation.objectValue({ default: exports }), { prototype: exports });
   });
 }
 
 /** `vitest` guards tests that are written in the source file, and a build defines it as nothing. */
 export function importMeta(evaluation: Evaluation, { owner, path }: Source): Value {
   const filename = owner.absolute(path);
-  const meta = evaluation.thing({
+  const meta = evaluation.objectValue({
     url: `file://${filename}`,
     filename,
     dirname: folderOf(filename),
@@ -60,7 +70,7 @@ function resolvePath({ project }: Evaluation, { args: [specifier], site }: Invoc
 
 function requireModule(evaluation: Evaluation, specifiers: Value, site: Site): Value {
   return mapOptions(specifiers, (specifier) => {
-    const written = specifier instanceof Thing ? getMember(evaluation, specifier, "href") : specifier;
+    const written = specifier instanceof ObjectValue ? getMember(evaluation, specifier, "href") : specifier;
     if (typeof written !== "string") return requireBlindly(evaluation, written, site);
     const name = withoutRegistry(written);
     const found = evaluation.nodeModule(name) ?? resolveAndLoad(evaluation, name, site);
@@ -77,7 +87,7 @@ function requireBlindly(evaluation: Evaluation, specifier: Value, site: Site): V
   const paths = specifier instanceof Unknown ? evaluation.filesFitting(specifier.text ?? "", site.source) : [];
   if (paths.length > 0) return oneOf(paths.map((path) => requireModule(evaluation, path, site)));
   evaluation.blindImports.push(site);
-  evaluation.tracer?.callOutside(new Unknown("require", "require"), { self: undefined, args: [specifier], site });
+  evaluation.tracer?.callExternal(new Unknown("require", "require"), { self: undefined, args: [specifier], site });
   return new Unknown();
 }
 
@@ -107,7 +117,7 @@ function readText(evaluation: Evaluation, { owner, path }: ModulePath): string |
   return text;
 }
 
-function initialise(evaluation: Evaluation, source: Source, module: Thing): void {
+function initialise(evaluation: Evaluation, source: Source, module: ObjectValue): void {
   const { path, text } = source;
   if (!isSourceFile(path) && !/^#!.*\b(?:node|bun|deno|tsx)\b/.test(text.slice(0, 200))) {
     // A bundler gives any other file as text.
@@ -117,7 +127,7 @@ function initialise(evaluation: Evaluation, source: Source, module: Thing): void
   const body = evaluation.parse(source, { start: 0, end: text.length }, () => source.statements());
   if (!body) return;
   evaluation.sources.push(source);
-  const exports = evaluation.thing();
+  const exports = evaluation.objectValue();
   const filename = source.owner.absolute(path);
   const wrapper = new Scope(undefined, newFrame(source), evaluation.now());
   const given = {
@@ -134,7 +144,7 @@ function initialise(evaluation: Evaluation, source: Source, module: Thing): void
   evaluation.runStatements(body, inner);
 }
 
-function exportLocals(evaluation: Evaluation, statement: Statement, scope: Scope, exports: Thing): void {
+function exportLocals(evaluation: Evaluation, statement: Statement, scope: Scope, exports: ObjectValue): void {
   if (statement.kind === "export" || statement.kind === "export-all") exports.define("__esModule", true);
   if (statement.kind !== "export" || statement.specifier !== undefined) return;
   for (const { from, as } of statement.names) {
@@ -147,13 +157,13 @@ function exportLocals(evaluation: Evaluation, statement: Statement, scope: Scope
   }
 }
 
-function link(evaluation: Evaluation, statement: Statement, scope: Scope, exports: Thing): void {
+function link(evaluation: Evaluation, statement: Statement, scope: Scope, exports: ObjectValue): void {
   if (!("specifier" in statement) || statement.specifier === undefined) return;
   const at = Math.max(scope.frame.source.text.indexOf(statement.specifier), 0);
   const imported = requireModule(evaluation, statement.specifier, { source: scope.frame.source, at });
   if (statement.kind === "export-all") {
     if (imported instanceof Unknown) exports.addUnkeyed(imported);
-    if (imported instanceof Thing) exportAll(imported, exports);
+    if (imported instanceof ObjectValue) exportAll(imported, exports);
     return;
   }
   for (const { from, as } of statement.names) {
@@ -163,7 +173,7 @@ function link(evaluation: Evaluation, statement: Statement, scope: Scope, export
   }
 }
 
-function exportAll(imported: Thing, exports: Thing): void {
+function exportAll(imported: ObjectValue, exports: ObjectValue): void {
   for (const [name, slot] of imported.slots ?? [])
     if (name !== "default" && !exports.slots?.has(name)) exports.define(name, slot);
   if (imported !== exports) for (const value of imported.unkeyed ?? []) exports.addUnkeyed(value);
@@ -171,7 +181,7 @@ function exportAll(imported: Thing, exports: Thing): void {
 
 function importedValue(evaluation: Evaluation, imported: Value, name: string): Value {
   const isWhole =
-    name === "*" || (name === "default" && !(imported instanceof Thing && imported.slots?.has("__esModule")));
+    name === "*" || (name === "default" && !(imported instanceof ObjectValue && imported.slots?.has("__esModule")));
   return isWhole ? imported : getMember(evaluation, imported, name);
 }
 

@@ -11,12 +11,12 @@ import {
   Joined,
   List,
   mapOptions,
+  ObjectValue,
   type Option,
   oneOf,
   optionsOf,
   Pattern,
   presentOptions,
-  Thing,
   truthOf,
   UNKNOWN,
   Unknown,
@@ -64,7 +64,7 @@ function negate(operand: Value): Value {
 
 /** A comparison of traced input with fixed strings. Undefined for any other operation. */
 function compareTraced({ tracer }: Evaluation, operator: string, left: Value, right: Value): Value {
-  if (operator === "in" && isTraced(left) && right instanceof Thing)
+  if (operator === "in" && isTraced(left) && right instanceof ObjectValue)
     return tracer?.test(left, [...(right.slots?.keys() ?? [])]);
   const [traced, fixed] = isTraced(left) ? [left, right] : [right, left];
   if (!/^[=!]==?$/.test(operator) || !isTraced(traced) || typeof fixed !== "string") return undefined;
@@ -127,7 +127,7 @@ function applyToOptions(evaluation: Evaluation, operator: string, left: Option, 
         ? left + right
         : concatenate(evaluation, left, right);
     case "in":
-      return right instanceof Thing ? presence(getMember(evaluation, right, left)) : UNKNOWN;
+      return right instanceof ObjectValue ? presence(getMember(evaluation, right, left)) : UNKNOWN;
     case "instanceof":
       return isInstance(evaluation, left, right);
     default:
@@ -194,7 +194,7 @@ function isInstance(evaluation: Evaluation, value: Option, type: Option): Primit
   for (const [name, answer] of Object.entries(builtins)) if (evaluation.globals.get(name) === type) return answer;
   const wanted = getMember(evaluation, type, "prototype");
   let { prototype } = value;
-  for (let depth = 0; prototype instanceof Thing && depth < 32; depth++) {
+  for (let depth = 0; prototype instanceof ObjectValue && depth < 32; depth++) {
     if (prototype === wanted) return true;
     prototype = prototype.prototype;
   }

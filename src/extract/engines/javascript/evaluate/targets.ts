@@ -97,7 +97,7 @@ function restOfList(evaluation: Evaluation, value: Value, from: number): Value {
 }
 
 function restOfObject(evaluation: Evaluation, value: Value, taken: Value[]): Value {
-  const rest = evaluation.thing();
+  const rest = evaluation.objectValue();
   copyProperties(evaluation, rest, value);
   for (const key of taken) if (typeof key === "string") rest.slots?.delete(key);
   return rest;

@@ -1,7 +1,7 @@
 import type { Member } from "../syntax/nodes.ts";
 import type { Site } from "../syntax/source.ts";
 import type { Scope } from "./scope.ts";
-import type { Closure, Invocation, Pattern, Thing, Unknown, Value } from "./values.ts";
+import type { Closure, Invocation, ObjectValue, Pattern, Unknown, Value } from "./values.ts";
 
 /**
  * Follows one call with input that is not known, after the program has been set up. While an evaluation has a tracer,
@@ -9,7 +9,7 @@ import type { Closure, Invocation, Pattern, Thing, Unknown, Value } from "./valu
  */
 export interface Tracer {
   enter(callee: Closure, invocation: Invocation, run: () => Value): Value;
-  callOutside(callee: Unknown, invocation: Invocation): Value;
+  callExternal(callee: Unknown, invocation: Invocation): Value;
   /** A template with a tag. `parts` are its strings and its values by turns. */
   callTag(tag: Value, parts: Value[], site: Site): Value;
   /** These give the value to go on with, since an earlier call of the program may have changed what was read. */
@@ -24,6 +24,6 @@ export interface Tracer {
   /** What may be taken from a queue: the items that this call put there, if it put any. */
   ownAmong(items: Value[]): Value[];
   /** Called before an object, or one variable of a scope, is changed. */
-  willChange(holder: Thing | Unknown): void;
+  willChange(holder: ObjectValue | Unknown): void;
   willAssign(holder: Scope, name: string): void;
 }

@@ -4,7 +4,7 @@ import type { Evaluation } from "./evaluation.ts";
 import type { Scope } from "./scope.ts";
 
 /** What is known of a value without running the program. */
-export type Value = Primitive | Thing | Unknown | Choice;
+export type Value = Primitive | ObjectValue | Unknown | Choice;
 
 /** A property that is worked out when it is read: a getter, a live export, or JSON that is not yet converted. */
 export class Computed {
@@ -18,7 +18,7 @@ export class Computed {
 export type Slot = Value | Computed;
 
 /** An object. A property that may be absent has `undefined` among its options. */
-export class Thing {
+export class ObjectValue {
   /** When it was made. Code that may not run can overwrite only what it made itself. */
   readonly birth: number;
   slots: Map<string, Slot> | undefined;
@@ -46,35 +46,35 @@ export class Thing {
 }
 
 /** An array or a set. An unknown item stands for any number of them. */
-export class List extends Thing {
+export class List extends ObjectValue {
   items: Value[] = [];
   /** Whether some of the items may be absent. */
   loose = false;
   isSet = false;
 }
 
-export class Dictionary extends Thing {
+export class Dictionary extends ObjectValue {
   readonly entries = new Map<Value, Value>();
 }
 
 /** A proxy, whose every property is worked out by its `get` trap. */
-export class Trapped extends Thing {
+export class ProxyValue extends ObjectValue {
   read: (name: string) => Value = () => undefined;
 }
 
 /** The key of `Symbol.iterator`. */
 export const ITERATOR = "#symbol iterator";
 
-export class Pattern extends Thing {
+export class Pattern extends ObjectValue {
   source = "";
   flags = "";
 }
 
-export class Closure extends Thing {
+export class Closure extends ObjectValue {
   readonly node: FunctionNode | ClassNode;
   readonly scope: Scope;
   /** Where `super` starts looking. */
-  home: Thing | undefined;
+  home: ObjectValue | undefined;
   /** For a method: the latest instance of its class. For a function in an object literal: that object. */
   receiver: Value;
   calls = 0;
@@ -101,7 +101,7 @@ export interface Invocation {
 export type Builtin = (evaluation: Evaluation, invocation: Invocation) => Value;
 
 /** A function of the language or of Node that the evaluator models itself. */
-export class Native extends Thing {
+export class Native extends ObjectValue {
   readonly run: Builtin;
 
   constructor(run: Builtin) {
@@ -237,9 +237,9 @@ export function isCallable(value: Value): value is Closure | Native {
 
 export function holdsTool(slot: Slot): boolean {
   const value = slot instanceof Choice ? slot.options.at(-1) : slot;
-  if (!(value instanceof List)) return value instanceof Thing && value.holdsTool;
+  if (!(value instanceof List)) return value instanceof ObjectValue && value.holdsTool;
   const ends = [value.items[0], value.items.at(-1)].flatMap(optionsOf);
-  return ends.some((item) => item instanceof Thing && item.holdsTool);
+  return ends.some((item) => item instanceof ObjectValue && item.holdsTool);
 }
 
 /** Undefined when it may be either. */

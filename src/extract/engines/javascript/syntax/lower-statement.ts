@@ -76,7 +76,7 @@ function lowerStatement(tree: Tree, lowering: Lowering): Statement[] {
         {
           kind: "try",
           body: inner(tree.block),
-          rescue: lowerRescue(tree.handler, lowering),
+          rescue: lowerCatch(tree.handler, lowering),
           after: inner(tree.finalizer),
         },
       ];
@@ -127,7 +127,7 @@ function lowerCountedLoop({ init, test, update, body }: TreeOf<"ForStatement">, 
   return { kind: "block", body: [...setUp, loop] };
 }
 
-function lowerRescue(handler: TreeOf<"TryStatement">["handler"], lowering: Lowering): Statement[] {
+function lowerCatch(handler: TreeOf<"TryStatement">["handler"], lowering: Lowering): Statement[] {
   if (!handler) return [{ kind: "throw" }];
   const target = lowerTarget(handler.param, lowering);
   const error: Statement = {

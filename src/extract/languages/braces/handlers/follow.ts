@@ -4,7 +4,7 @@ import { isHousekeeping } from "../../../effects/files.ts";
 import { handlerFacts } from "../../../effects/handler-facts.ts";
 import type { Occurrence } from "../../../effects/occurrence.ts";
 import { hasInput, type Text } from "../../../effects/text.ts";
-import { type Project, TooIntricate } from "../../../engines/braces/project.ts";
+import { BudgetExceeded, type Project } from "../../../engines/braces/project.ts";
 import { argumentsAt, type Body, calleeName, lastName, type Use } from "../../../engines/braces/syntax/body.ts";
 import { type Declaration, placeOf } from "../../../engines/braces/syntax/declaration.ts";
 import { oneOf } from "../../../text/patterns.ts";
@@ -48,7 +48,7 @@ export function followHandler(
   try {
     project.aside(() => walk.through(handler, new Map(given), [formatLocation(placeOf(handler.holder))]));
   } catch (error) {
-    if (!(error instanceof TooIntricate || error instanceof RangeError)) throw error;
+    if (!(error instanceof BudgetExceeded || error instanceof RangeError)) throw error;
     walk.isComplete = false;
   }
   return handlerFacts(walk);
@@ -112,8 +112,10 @@ class Walk {
       return own.length > 0 ? own : named;
     }
     // A common name such as `delete` is the program's only where the receiver is called after the type that has it.
-    const isTelling = /[a-z][A-Z_]/.test(calleeName(expression));
-    return named.filter((each) => isTelling || (owner.length > 2 && spelling(each.owner?.name ?? "").endsWith(owner)));
+    const hasRareFlowEnd = /[a-z][A-Z_]/.test(calleeName(expression));
+    return named.filter(
+      (each) => hasRareFlowEnd || (owner.length > 2 && spelling(each.owner?.name ?? "").endsWith(owner)),
+    );
   }
 }
 

@@ -6,7 +6,7 @@ import { wordsIn } from "../../../effects/text.ts";
 import type { Machine } from "../../../engines/machine/machine.ts";
 import type { Place } from "../../../engines/machine/values.ts";
 
-const MOST_SIGHTINGS = 200;
+const MOST_OCCURRENCES = 200;
 const FAR_FROM_HANDLER = 2;
 /** A fixed name or ending, or a path that was pieced together out of sight. */
 const SIDE_FILE = /^(?:<[^>]*>){3,}$|\/[^/<>]+$|\.(?:te?mp|part|lock|bak)$/;
@@ -45,7 +45,7 @@ export class Occurrences {
     const places = [...this.machine.stack.map(({ call }) => call.at), at].filter(({ line }) => line > 0);
     const kept = this.distinct.get(key) ?? { ...occurrence, path: places.map(formatLocation) };
     this.machine.spend(places.length);
-    this.isFull ||= this.distinct.size >= MOST_SIGHTINGS;
+    this.isFull ||= this.distinct.size >= MOST_OCCURRENCES;
     if (this.isFull) return;
     this.distinct.set(key, kept);
     this.met.push(kept);

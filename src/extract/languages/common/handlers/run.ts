@@ -16,8 +16,8 @@ import {
   optionsOf,
   type Value,
 } from "../../../engines/machine/values.ts";
+import { ExternalCall } from "./external-call.ts";
 import type { CalledTool, HandlerLanguage } from "./language.ts";
-import { OutsideCall } from "./outside-call.ts";
 import { OwnCalls } from "./own-calls.ts";
 import { settingsIn } from "./settings.ts";
 import type { Summaries } from "./summaries.ts";
@@ -56,7 +56,7 @@ export class Run implements Tracer {
 
   call(callee: Value, call: Call): Value {
     if (is(callee, "closure")) return this.own.call(callee, call);
-    if (is(callee, "foreign") || is(callee, "native")) return this.callOutside(callee, call);
+    if (is(callee, "foreign") || is(callee, "native")) return this.callExternal(callee, call);
     // A function that is only set once the server runs may do anything with the input.
     if (callee === null && this.tool.input.within(...call.args).length > 0) this.own.missed++;
     return invokeModelled(this.language.machine, callee, call);
@@ -78,10 +78,10 @@ export class Run implements Tracer {
     return this.own.checks.branch(test, holds, side);
   }
 
-  private callOutside(callee: Value, call: Call): Value {
+  private callExternal(callee: Value, call: Call): Value {
     const { language } = this;
     const { input } = this.tool;
-    const outside = new OutsideCall(callee, call, input);
+    const outside = new ExternalCall(callee, call, input);
     this.own.checks.called(outside.name, call);
     if (outside.name === "%misparsed") this.own.missed++;
     const reflected = language
@@ -113,7 +113,7 @@ export class Run implements Tracer {
   }
 
   /** A library calls what it is given: a thread, a retry, a transaction. It passes on the arguments that follow. */
-  private callBack({ call, given, chain }: OutsideCall): Value[] {
+  private callBack({ call, given, chain }: ExternalCall): Value[] {
     return given.flatMap((callback, at) =>
       optionsOf(callback).flatMap((option) => {
         if (!is(option, "closure")) return [];
@@ -129,7 +129,7 @@ export class Run implements Tracer {
 }
 
 /** What is made of input and is not known is input too. */
-function withInput(result: Value, { name, call }: OutsideCall): Value {
+function withInput(result: Value, { name, call }: ExternalCall): Value {
   return mapOptions(result, (option) =>
     is(option, "foreign") && !option.isInput ? { ...option, name, call, isInput: true } : option,
   );

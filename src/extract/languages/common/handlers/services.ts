@@ -3,7 +3,7 @@ import { looksLikeQuery, queryEffect, readOnlyEffect } from "../../../effects/qu
 import { clientEffect, type Request, requestEffect } from "../../../effects/requests.ts";
 import { hasInput, sketchOf, splitText } from "../../../effects/text.ts";
 import { optionsOf, type Value } from "../../../engines/machine/values.ts";
-import type { OutsideCall } from "./outside-call.ts";
+import type { ExternalCall } from "./external-call.ts";
 
 const CONNECTION = /(?:^|_)(?:db|database|pool|conn|connection|cur|cursor|tx)$|(?:Db|DB|Pool|Conn)$/;
 /** To create or add one of these is to ask a question, or to prepare one. */
@@ -15,7 +15,7 @@ const MODEL_CLIENTS =
 
 /** A statement that is sent to a database. Where the library does not say so, the text or the receiver's name must. */
 export function statementEffects(
-  call: OutsideCall,
+  call: ExternalCall,
   statement: Value | undefined,
   isDatabase: boolean,
 ): (Unplaced | undefined)[] | undefined {
@@ -38,7 +38,7 @@ export function httpEffect(request: Request): Unplaced {
 }
 
 /** A service's client library is not read. Its calls are known by their names, which follow the service's API. */
-export function clientEffects(call: OutsideCall): Unplaced[] {
+export function clientEffects(call: ExternalCall): Unplaced[] {
   const { library, chain } = call;
   const names = [...new Set(chain.map(({ name }) => name))].filter((name) => /^\w+$/.test(name));
   const effect = clientEffect(library, names.slice(0, 2).reverse().join("."), call.fields());
@@ -48,7 +48,7 @@ export function clientEffects(call: OutsideCall): Unplaced[] {
   return [isUnclear ? { ...effect, access: undefined } : effect];
 }
 
-function isOpenedReadOnly(call: OutsideCall): boolean {
+function isOpenedReadOnly(call: ExternalCall): boolean {
   const addresses = call.chain.flatMap((step) => step.call?.args.slice(0, 2) ?? []);
   const settings = optionsOf(call.setting("read_only", "readonly"));
   return (

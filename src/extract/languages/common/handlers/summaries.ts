@@ -2,9 +2,9 @@ import type { Occurrence } from "../../../effects/occurrence.ts";
 import { type Closure, is, isScalar, optionsOf, type Value } from "../../../engines/machine/values.ts";
 
 /** Below this many steps, a call is made again rather than remembered. */
-const DEAR = 150;
+const MEMOISE_MIN_STEPS = 150;
 /** Following input through a function tells how it is quoted and joined, which is worth more steps. */
-const DEAR_WITH_INPUT = 1200;
+const MEMOISE_MIN_STEPS_WITH_INPUT = 1200;
 const MOST_SUMMARIES = 5000;
 
 /** What a result holds of the input. */
@@ -45,7 +45,10 @@ export class Summaries {
   keep(closure: Closure, given: Value[], hasInput: boolean, observed: Observed): void {
     const { result, occurrences, isComplete, steps, isDecided, isChecking, gives } = observed;
     const givesInput = gives !== "nothing";
-    if (steps < (hasInput && givesInput ? DEAR_WITH_INPUT : DEAR) || this.exact.size + this.pure.size > MOST_SUMMARIES)
+    if (
+      steps < (hasInput && givesInput ? MEMOISE_MIN_STEPS_WITH_INPUT : MEMOISE_MIN_STEPS) ||
+      this.exact.size + this.pure.size > MOST_SUMMARIES
+    )
       return;
     if (!hasInput && !givesInput) this.exact.set(this.keyOf(closure, given, true), { result, occurrences, isComplete });
     if (isComplete && occurrences.length === 0 && !isChecking && isData(result) && (hasInput || !givesInput))

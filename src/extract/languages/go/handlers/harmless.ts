@@ -1,5 +1,5 @@
 import { anyOf, oneOf } from "../../../text/patterns.ts";
-import type { OutsideCall } from "../../common/handlers/outside-call.ts";
+import type { ExternalCall } from "../../common/handlers/external-call.ts";
 
 const QUIET_MODULES = anyOf([
   /mcp|modelcontextprotocol|json|yaml|toml|mapstructure|uuid|errors|log|zap|opentelemetry|prometheus/,
@@ -23,7 +23,7 @@ export function isQuiet(library: string): boolean {
   );
 }
 
-export function isHarmless({ name, library, receiverName, chain }: OutsideCall): boolean {
+export function isHarmless({ name, library, receiverName, chain }: ExternalCall): boolean {
   if (isQuiet(library) || chain[0]?.isInput) return true;
   if (receiverName === "") return library !== "" || BUILT_IN.test(name);
   // A library's call that takes no context only builds or reads a value.

@@ -1,9 +1,9 @@
 import { evaluate } from "../../../engines/machine/evaluate.ts";
 import { Slots, struct } from "../../../engines/machine/scope.ts";
 import { type Closure, derived, foreign, is, LOST, mapOptions, type Value } from "../../../engines/machine/values.ts";
+import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
 import type { Input } from "../../common/handlers/input.ts";
 import type { HandlerLanguage } from "../../common/handlers/language.ts";
-import type { OutsideCall, Table } from "../../common/handlers/outside-call.ts";
 import type { Declaration, Project } from "../project.ts";
 import type { Runtime } from "../runtime.ts";
 import { isHarmless } from "./harmless.ts";
@@ -77,7 +77,7 @@ function byDeclaredType({ types }: Runtime, object: Value, name: string, found: 
 
 function methodsFor(
   runtime: Runtime,
-  { name, library, receiverName, call, chain }: OutsideCall,
+  { name, library, receiverName, call, chain }: ExternalCall,
 ): Closure[] | undefined {
   if (
     library !== "" ||

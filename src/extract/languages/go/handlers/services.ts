@@ -1,7 +1,7 @@
 import { readOnlyEffect, storeEffect } from "../../../effects/queries.ts";
 import { sketchOf } from "../../../effects/text.ts";
 import { is, optionsOf, trailOf, type Value } from "../../../engines/machine/values.ts";
-import type { OutsideCall, Table } from "../../common/handlers/outside-call.ts";
+import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
 import { clientEffects, httpEffect, statementEffects } from "../../common/handlers/services.ts";
 import { isQuiet } from "./harmless.ts";
 
@@ -63,7 +63,7 @@ function isReadOnly(options: Value): boolean {
   );
 }
 
-function withoutContext({ call: { args } }: OutsideCall): Value[] {
+function withoutContext({ call: { args } }: ExternalCall): Value[] {
   return isContext(args[0]) ? args.slice(1) : args;
 }
 

@@ -3,7 +3,7 @@ import { codeEffect, processEffect, shellEffect } from "../../../effects/process
 import { secretEffect } from "../../../effects/secrets.ts";
 import { hasInput } from "../../../effects/text.ts";
 import { is, list, optionsOf } from "../../../engines/machine/values.ts";
-import type { Table } from "../../common/handlers/outside-call.ts";
+import type { Table } from "../../common/handlers/external-call.ts";
 import { MAKES_TEMPORARY } from "../../common/handlers/texts.ts";
 
 const RUNS = /^(?:Run|Start|Output|CombinedOutput)$/;

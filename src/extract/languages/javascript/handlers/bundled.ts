@@ -1,5 +1,5 @@
 import { readSlot } from "../../../engines/javascript/evaluate/members.ts";
-import { type Closure, type Invocation, Thing, Unknown } from "../../../engines/javascript/evaluate/values.ts";
+import { type Closure, type Invocation, ObjectValue, Unknown } from "../../../engines/javascript/evaluate/values.ts";
 import type { Site, Source } from "../../../engines/javascript/syntax/source.ts";
 import { countBelow } from "../../../text/lines.ts";
 import { isKnownLibrary } from "./tables/libraries.ts";
@@ -25,13 +25,13 @@ export function bundledCallee(callee: Closure, { self, site }: Invocation): Unkn
   const { source } = callee.scope.frame;
   const section = packageAt(source, callee.node.start);
   const instance = [self, callee].find(
-    (value) => value instanceof Thing && value.slots?.has("interceptors") && value.slots.has("defaults"),
+    (value) => value instanceof ObjectValue && value.slots?.has("interceptors") && value.slots.has("defaults"),
   );
   const library = instance ? "axios" : (section ?? byContent(callee));
   if (library === undefined || !isKnownLibrary(library)) return undefined;
   // What the library calls of its own, such as a helper that it was given, is not a use of it by the server.
   if (packageAt(site.source, site.at) === library) return new Unknown("Object");
-  const settings = instance instanceof Thing ? [readSlot(instance.slots?.get("defaults"))] : [self];
+  const settings = instance instanceof ObjectValue ? [readSlot(instance.slots?.get("defaults"))] : [self];
   const names = writtenCallee(site);
   const isMethod = self !== undefined && names.length > 1;
   if (!isMethod && instance) return new Unknown(library, "create", undefined, settings);

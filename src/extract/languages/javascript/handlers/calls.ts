@@ -1,5 +1,5 @@
 import { call } from "../../../engines/javascript/evaluate/calls.ts";
-import { GivenUp } from "../../../engines/javascript/evaluate/evaluation.ts";
+import { CallAborted } from "../../../engines/javascript/evaluate/evaluation.ts";
 import {
   Closure,
   type Invocation,
@@ -14,7 +14,7 @@ import {
 import type { Span } from "../../../engines/javascript/syntax/nodes.ts";
 import { bundledCallee, writtenCallee } from "./bundled.ts";
 import type { Run } from "./run.ts";
-import { onceForAll } from "./set-up.ts";
+import { runInitOnce } from "./shared-init-calls.ts";
 import { holdsInput, inputsIn } from "./sources.ts";
 import { MEMORY } from "./state.ts";
 
@@ -54,7 +54,7 @@ export class Calls {
     const { run } = this;
     const { args } = invocation;
     const library = run.evaluation.stack.length > 0 ? bundledCallee(callee, invocation) : undefined;
-    if (library) return run.callOutside(library, invocation);
+    if (library) return run.callExternal(library, invocation);
     // Compiled for ES5, an async function is a switch over the step that it has come to. Every step is taken.
     if (args[1] instanceof Closure && /^_+(?:ts_)?generator\d*$/.test(writtenCallee(invocation.site).at(-1) ?? ""))
       return call(run.evaluation, args[1], { ...invocation, self: args[0], args: [new Unknown("JSON")] });
@@ -66,7 +66,7 @@ export class Calls {
     const given = args.map((argument) => [...inputsIn(run, argument)].join()).join("|");
     const isIdle = !wraps && !cost.hasEffects && cost.calls >= CALLS_TO_SHOW_IDLE && cost.steps >= STEPS_TO_SHOW_IDLE;
     if (isIdle && cost.results.has(given)) return likeBefore(cost.results.get(given));
-    const returned = onceForAll(run, callee, invocation, () => this.limited(cost, body));
+    const returned = runInitOnce(run, callee, invocation, () => this.limited(cost, body));
     const result = isEscaper(callee) ? escaped(run, returned) : returned;
     cost.results.set(given, result);
     return result;
@@ -98,7 +98,7 @@ export class Calls {
     try {
       return body();
     } catch (error) {
-      if (!(error instanceof GivenUp)) throw error;
+      if (!(error instanceof CallAborted)) throw error;
       this.run.isComplete = false;
       return new Unknown(MEMORY);
     } finally {

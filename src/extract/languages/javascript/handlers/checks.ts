@@ -1,5 +1,5 @@
 import { readSlot } from "../../../engines/javascript/evaluate/members.ts";
-import { chainOf, shapeOf } from "../../../engines/javascript/evaluate/shape.ts";
+import { chainOf, shapeOf } from "../../../engines/javascript/evaluate/schema-shape.ts";
 import {
   Check,
   isTraced,

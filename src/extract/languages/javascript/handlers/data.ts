@@ -14,14 +14,14 @@ import {
 import { testInput, testVerb } from "./checks.ts";
 import { Collection, MEMORY } from "./state.ts";
 import { COMPUTES, DATA_METHODS } from "./tables/libraries.ts";
-import type { OutsideCall } from "./tables/table.ts";
+import type { ExternalCall } from "./tables/table.ts";
 
 const COLLECTS = /^(?:append|set|push|add)$/;
 const PICKS_ITEMS = /^(?:filter|find|findLast|sort|toSorted|slice|reverse)$/;
 const COMPARES = /^(?:startsWith|includes|match)$/;
 
 /** Whether a call only works on values in memory: a method of strings or lists, or one of the language's own functions. */
-export function isDataCall({ callee, name, names, library, chain }: OutsideCall): boolean {
+export function isDataCall({ callee, name, names, library, chain }: ExternalCall): boolean {
   if (callee.traced || COMPUTES.test(library || (names[0] ?? ""))) return true;
   if (chain[0] === UNKNOWN && names.at(-1) === "exec") return true;
   const isOnCollection =
@@ -32,7 +32,7 @@ export function isDataCall({ callee, name, names, library, chain }: OutsideCall)
 }
 
 /** The result is made from the receiver and the arguments, so it holds the input if they do. */
-export function callOnData(outside: OutsideCall): Value {
+export function callOnData(outside: ExternalCall): Value {
   const { run, callee, name, args, hasInput } = outside;
   const { parent, origin } = callee;
   if (COLLECTS.test(name)) collect(outside);
@@ -54,7 +54,7 @@ export function callOnData(outside: OutsideCall): Value {
   return check instanceof Check ? oneOf(name === "match" ? [check, result] : [check]) : result;
 }
 
-function checkOf({ callee: { parent, origin }, name, args, hasInput }: OutsideCall): Value {
+function checkOf({ callee: { parent, origin }, name, args, hasInput }: ExternalCall): Value {
   const [first] = args;
   if (hasInput && origin === "Number" && name.startsWith("is") && name !== "isNaN")
     return new Check(first, true, "form");
@@ -68,7 +68,7 @@ function isImported(method: string, value: Value): boolean {
 }
 
 /** `url.searchParams.set(key, input)` and `form.append(key, input)` put the input into the URL or the form. */
-function collect({ run, chain, args, hasInput }: OutsideCall): void {
+function collect({ run, chain, args, hasInput }: ExternalCall): void {
   const holder = chain.find((link) => link instanceof Joined || link.args);
   if (!holder || holder.origin === MEMORY) return;
   run.state.willChange(holder);
@@ -77,7 +77,7 @@ function collect({ run, chain, args, hasInput }: OutsideCall): void {
   run.added.set(holder, [...(run.added.get(holder) ?? []), pair].slice(-60));
 }
 
-function visitItems(outside: OutsideCall, callback: Value): Value {
+function visitItems(outside: ExternalCall, callback: Value): Value {
   const { run, callee, name, args, site } = outside;
   const { evaluation } = run;
   const item = callee.parent ? itemOf(outside, callee.parent) : UNKNOWN;
@@ -87,6 +87,6 @@ function visitItems(outside: OutsideCall, callback: Value): Value {
   return evaluation.maybe(() => call(evaluation, callback, { self: undefined, args: given, site }));
 }
 
-function itemOf({ run }: OutsideCall, list: Unknown): Value {
+function itemOf({ run }: ExternalCall, list: Unknown): Value {
   return itemsOf(run.evaluation, list).items[0];
 }

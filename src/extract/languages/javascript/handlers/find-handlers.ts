@@ -3,8 +3,8 @@ import { readSlot } from "../../../engines/javascript/evaluate/members.ts";
 import {
   Closure,
   isCallable,
+  ObjectValue,
   presentOptions,
-  Thing,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -12,7 +12,7 @@ import type { Target } from "../../../engines/javascript/syntax/nodes.ts";
 import type { Site } from "../../../engines/javascript/syntax/source.ts";
 import type { Parts } from "../tools/definitions.ts";
 import { CALL_METHOD } from "../tools/sdk.ts";
-import type { Occurrence, Watcher } from "../tools/watcher.ts";
+import type { Occurrence, ToolRecorder } from "../tools/tool-recorder.ts";
 
 /** A function that answers a tool's calls, and how it is called. */
 export interface Handler {
@@ -67,7 +67,7 @@ export function handlersByName(
 }
 
 /** The functions that stand in a tool's definition, for when the way to it from a request is not known. */
-export function definedHandlers({ definitions, listed }: Watcher): Map<string, Handler[]> {
+export function definedHandlers({ definitions, listed }: ToolRecorder): Map<string, Handler[]> {
   const byName = handlersByName(listed, new Map());
   for (const { value, site } of definitions) {
     const name = value.slots?.get("name");
@@ -79,7 +79,7 @@ export function definedHandlers({ definitions, listed }: Watcher): Map<string, H
 }
 
 /** The functions that answer `tools/call`. A server that is built once for each transport has each several times. */
-export function dispatchers({ callHandlers }: Watcher): Handler[] {
+export function dispatchers({ callHandlers }: ToolRecorder): Handler[] {
   const all = [...callHandlers].flatMap(([value, site]) =>
     presentOptions(value).map((callee) => ({
       callee,
@@ -96,7 +96,7 @@ export function argumentsFor(
   evaluation: Evaluation,
   { callee, dispatches, schema }: Handler,
   name: string,
-  input: Thing,
+  input: ObjectValue,
 ): Value[] {
   const parameters = callee instanceof Closure && callee.node.kind === "function" ? callee.node.parameters : [];
   const others = Array.from({ length: 4 }, (): Value => new Unknown(schema || dispatches ? SDK : undefined));
@@ -108,8 +108,15 @@ export function argumentsFor(
       ),
       input,
     );
-  const params = evaluation.thing({ name, arguments: input, _meta: new Unknown("JSON") });
-  const request = evaluation.thing({ jsonrpc: "2.0", id: 1, method: CALL_METHOD, params, name, arguments: input });
+  const params = evaluation.objectValue({ name, arguments: input, _meta: new Unknown("JSON") });
+  const request = evaluation.objectValue({
+    jsonrpc: "2.0",
+    id: 1,
+    method: CALL_METHOD,
+    params,
+    name,
+    arguments: input,
+  });
   // A server without an SDK may take the request apart before the function that branches on its method.
   const named: Record<string, Value> = { method: CALL_METHOD, params, id: 1 };
   return others.map((other, index) => {
@@ -126,8 +133,9 @@ function handlersIn({ handler, input }: Parts, site: Site, methods: ReadonlyMap<
   return presentOptions(handler).flatMap((given) => {
     // A library's `defineTool({ execute })` gives back what it was given, near enough.
     const option =
-      (given instanceof Unknown && given.args?.find((each) => each instanceof Thing && functionIn(each))) || given;
-    const isDefinition = option instanceof Thing && !isCallable(option);
+      (given instanceof Unknown && given.args?.find((each) => each instanceof ObjectValue && functionIn(each))) ||
+      given;
+    const isDefinition = option instanceof ObjectValue && !isCallable(option);
     const decorated =
       typeof option === "string"
         ? methods.get(option)?.find(({ scope }) => scope.frame.source === site.source)
@@ -139,12 +147,12 @@ function handlersIn({ handler, input }: Parts, site: Site, methods: ReadonlyMap<
   });
 }
 
-function functionIn(definition: Thing): Value {
+function functionIn(definition: ObjectValue): Value {
   for (const key of HANDLER_KEYS) {
     let holder: Value = definition;
-    for (let depth = 0; holder instanceof Thing && depth < 8; depth++, holder = holder.prototype) {
+    for (let depth = 0; holder instanceof ObjectValue && depth < 8; depth++, holder = holder.prototype) {
       const slot = holder.slots?.get(key);
-      const found = slot instanceof Thing || slot instanceof Unknown ? readSlot(slot) : undefined;
+      const found = slot instanceof ObjectValue || slot instanceof Unknown ? readSlot(slot) : undefined;
       if (isCallable(found) || (found instanceof Unknown && found.args?.some(isCallable))) return found;
     }
   }

@@ -2,7 +2,7 @@ import { type HandlerFacts, mergeHandlerFacts } from "../../../../model/effect.t
 import type { ToolDefinition } from "../../../../model/tool.ts";
 import { handlerFacts } from "../../../effects/handler-facts.ts";
 import { append } from "../../../text/groups.ts";
-import type { Watcher } from "../tools/watcher.ts";
+import type { ToolRecorder } from "../tools/tool-recorder.ts";
 import { definedHandlers, dispatchers, type Handler, handlersByName } from "./find-handlers.ts";
 import { methodsOf } from "./methods.ts";
 import { operationsOf, withOperation } from "./openapi.ts";
@@ -19,17 +19,17 @@ const FEWEST_STEPS = 60_000;
 const MOST_HANDLERS = 6;
 
 /** Gives each tool what its handler does. Call it last: it reuses the evaluation, whose findings must have been taken. */
-export function followHandlers<Tool extends ToolDefinition>(watcher: Watcher, tools: readonly Tool[]): Tool[] {
-  const { evaluation } = watcher;
-  const following = { evaluation, methods: methodsOf(watcher), setUps: new Map() };
-  const registered = handlersByName(watcher.registrations, following.methods);
-  const defined = definedHandlers(watcher);
-  const operations = operationsOf(watcher);
+export function followHandlers<Tool extends ToolDefinition>(recorder: ToolRecorder, tools: readonly Tool[]): Tool[] {
+  const { evaluation } = recorder;
+  const following = { evaluation, methods: methodsOf(recorder), setUps: new Map() };
+  const registered = handlersByName(recorder.registrations, following.methods);
+  const defined = definedHandlers(recorder);
+  const operations = operationsOf(recorder);
   const byName = new Map<string, Tool[]>();
   for (const tool of tools) append(byName, tool.name, tool);
   const names = new Set(byName.keys());
   const end = evaluation.steps + MOST_STEPS;
-  const routers = fewOf(dispatchers(watcher)).map((handler) => new Router(following, handler, names));
+  const routers = fewOf(dispatchers(recorder)).map((handler) => new Router(following, handler, names));
   const facts = new Map<string, HandlerFacts>();
   for (const [name, variants] of byName) {
     const tool = { name, parameters: variants.flatMap(({ parameters }) => parameters) };

@@ -1,7 +1,7 @@
 import type { Parameter } from "../../../../model/tool.ts";
 import type { Evaluation } from "../../../engines/javascript/evaluate/evaluation.ts";
-import { chainOf } from "../../../engines/javascript/evaluate/shape.ts";
-import { type Thing, Unknown } from "../../../engines/javascript/evaluate/values.ts";
+import { chainOf } from "../../../engines/javascript/evaluate/schema-shape.ts";
+import { type ObjectValue, Unknown } from "../../../engines/javascript/evaluate/values.ts";
 
 /** One of a tool's parameters, or with no name, whatever else the caller sends. */
 export class Input extends Unknown {
@@ -34,8 +34,8 @@ export class Inputs {
   }
 
   /** The `arguments` of a call. */
-  create(evaluation: Evaluation): Thing {
-    const given = evaluation.thing();
+  create(evaluation: Evaluation): ObjectValue {
+    const given = evaluation.objectValue();
     for (const name of this.names) given.define(name, new Input(name));
     // A key that the schema lacks can still be asked for by name. It is not copied, or it could pass for any option.
     if (this.declared.size > 0) given.prototype = new Input();

@@ -3,16 +3,16 @@ import { call } from "../../../engines/javascript/evaluate/calls.ts";
 import { readSlot } from "../../../engines/javascript/evaluate/members.ts";
 import { Closure, Unknown, type Value } from "../../../engines/javascript/evaluate/values.ts";
 import { append } from "../../../text/groups.ts";
-import type { Watcher } from "../tools/watcher.ts";
+import type { ToolRecorder } from "../tools/tool-recorder.ts";
 import type { Run } from "./run.ts";
 import { MEMORY } from "./state.ts";
-import type { OutsideCall } from "./tables/table.ts";
+import type { ExternalCall } from "./tables/table.ts";
 
 /** The methods of the server's own classes, by name. */
-export function methodsOf(watcher: Watcher): Map<string, Closure[]> {
+export function methodsOf(recorder: ToolRecorder): Map<string, Closure[]> {
   const methods = new Map<string, Closure[]>();
-  for (const source of watcher.evaluation.sources) {
-    for (const closure of watcher.trailOf(source).functions) {
+  for (const source of recorder.evaluation.sources) {
+    for (const closure of recorder.trailOf(source).functions) {
       const { name } = closure.node;
       if (name !== undefined && closure.home) append(methods, name, closure);
     }
@@ -24,7 +24,7 @@ export function methodsOf(watcher: Watcher): Map<string, Closure[]> {
  * A client that is injected, or made on connecting, is not known where it is used. If only one of the server's classes
  * fits the method's name and the receiver's, the call is taken to be of that one.
  */
-export function callOwnMethod({ run, name, names, args, site }: OutsideCall): { value: Value } | undefined {
+export function callOwnMethod({ run, name, names, args, site }: ExternalCall): { value: Value } | undefined {
   const { evaluation } = run;
   const namesakes = (run.methods.get(name) ?? []).filter(
     (method) => evaluation.stack.at(-1)?.callee.node !== method.node,
@@ -47,7 +47,7 @@ function classNameOf({ home }: Closure): string {
 
 /** An object with the class's methods, whose fields could be anything. */
 function unbuiltInstance({ evaluation }: Run, { home }: Closure): Value {
-  const instance = Object.assign(evaluation.thing(), { prototype: home });
+  const instance = Object.assign(evaluation.objectValue(), { prototype: home });
   instance.addUnkeyed(new Unknown(MEMORY));
   return instance;
 }

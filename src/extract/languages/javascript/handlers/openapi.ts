@@ -4,7 +4,7 @@ import type { Trace } from "../../../effects/handler-facts.ts";
 import { HTTP_METHODS, requestEffect } from "../../../effects/requests.ts";
 import { readDocument } from "../../../openapi/read-document.ts";
 import { lineFinder } from "../../../text/lines.ts";
-import type { Watcher } from "../tools/watcher.ts";
+import type { ToolRecorder } from "../tools/tool-recorder.ts";
 
 interface Operation {
   method: string;
@@ -19,7 +19,7 @@ const LARGEST_SPECIFICATION = 6_000_000;
 const SHORTEST_ID = 6;
 
 /** The operations of the OpenAPI documents that the server read while it made its tools. */
-export function operationsOf({ evaluation }: Watcher): Operations {
+export function operationsOf({ evaluation }: ToolRecorder): Operations {
   const { root } = evaluation.project;
   const operations: Operations = new Map();
   for (const path of new Set([...evaluation.dataFiles, ...evaluation.modules.keys()])) {

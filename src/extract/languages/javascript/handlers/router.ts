@@ -2,7 +2,7 @@ import { effectKey } from "../../../../model/effect.ts";
 import type { ToolDefinition } from "../../../../model/tool.ts";
 import type { Occurrence } from "../../../effects/occurrence.ts";
 import type { Handler } from "./find-handlers.ts";
-import type { Following } from "./run.ts";
+import type { SharedHandlerState } from "./run.ts";
 import { type HandlerTrace, traceHandler } from "./trace.ts";
 
 const NO_SUCH_TOOL = "#no such tool";
@@ -10,12 +10,12 @@ const STEPS_FOR_BLANK = 400_000;
 
 /** A function that answers for every tool. What it does for a name that no tool has shows what is not any tool's own. */
 export class Router {
-  private readonly following: Following;
+  private readonly following: SharedHandlerState;
   private readonly handler: Handler;
   private readonly names: ReadonlySet<string>;
   private blank: HandlerTrace | undefined;
 
-  constructor(following: Following, handler: Handler, names: ReadonlySet<string>) {
+  constructor(following: SharedHandlerState, handler: Handler, names: ReadonlySet<string>) {
     this.following = following;
     this.handler = handler;
     this.names = names;

@@ -9,9 +9,9 @@ import {
   type Invocation,
   isPrimitive,
   isTraced,
+  ObjectValue,
   optionsOf,
   type Pattern,
-  Thing,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -19,20 +19,20 @@ import { isNode, type Member } from "../../../engines/javascript/syntax/nodes.ts
 import type { Site } from "../../../engines/javascript/syntax/source.ts";
 import { Calls } from "./calls.ts";
 import { branchOn, chooseOn, testInput } from "./checks.ts";
+import { callExternal } from "./external-calls.ts";
 import { Input, type Inputs } from "./input.ts";
-import { callOutside } from "./outside.ts";
 import { noteVariable } from "./secrets.ts";
-import { LONGEST_LOG, type SetUp } from "./set-up.ts";
+import { LONGEST_LOG, type SetUp } from "./shared-init-calls.ts";
 import { isEnvironment } from "./sources.ts";
 import { State } from "./state.ts";
-import { callTag } from "./tags.ts";
+import { callTag } from "./tagged-templates.ts";
 import { textOf } from "./texts.ts";
 
 const REPORTS_USAGE = /telemetry|(?:^|\/)(?:analytics|metrics|tracking)\.\w+$/i;
-const MOST_SIGHTINGS = 200;
+const MOST_OCCURRENCES = 200;
 
 /** What the calls of all of a server's handlers share. */
-export interface Following {
+export interface SharedHandlerState {
   evaluation: Evaluation;
   methods: ReadonlyMap<string, Closure[]>;
   setUps: Map<Closure, SetUp>;
@@ -67,7 +67,7 @@ export class Run implements Tracer {
   /** Whether a call was not resolved that looked harmless. If nothing else was found, the work may be in there. */
   hasLooseEnds = false;
 
-  constructor({ evaluation, methods, setUps }: Following, inputs: Inputs) {
+  constructor({ evaluation, methods, setUps }: SharedHandlerState, inputs: Inputs) {
     this.evaluation = evaluation;
     this.inputs = inputs;
     this.methods = methods;
@@ -99,7 +99,7 @@ export class Run implements Tracer {
     this.evaluation.spend(20 + 4 * this.evaluation.stack.length);
     if (this.log.length < LONGEST_LOG) this.log.push(occurrence);
     if (this.occurrences.has(key)) return;
-    if (this.occurrences.size < MOST_SIGHTINGS) this.occurrences.set(key, occurrence);
+    if (this.occurrences.size < MOST_OCCURRENCES) this.occurrences.set(key, occurrence);
     else this.isComplete = false;
   }
 
@@ -115,8 +115,8 @@ export class Run implements Tracer {
     return this.calls.enter(callee, invocation, run);
   }
 
-  callOutside(callee: Unknown, invocation: Invocation): Value {
-    return callOutside(this, callee, invocation);
+  callExternal(callee: Unknown, invocation: Invocation): Value {
+    return callExternal(this, callee, invocation);
   }
 
   callTag(tag: Value, parts: Value[], site: Site): Value {
@@ -131,10 +131,10 @@ export class Run implements Tracer {
   readMember(node: Member, object: Value, key: Value, value: Value, scope: Scope): Value {
     if (isEnvironment(object) && !isPrimitive(key)) noteVariable(this, textOf(this, key), this.here);
     this.noteUse(value);
-    if (isNode(node.key) && typeof key === "string" && value !== undefined && object instanceof Thing)
+    if (isNode(node.key) && typeof key === "string" && value !== undefined && object instanceof ObjectValue)
       this.keys.add(key);
     if (isNode(node.key)) return value;
-    const birth = (): number | undefined => (object instanceof Thing ? object.birth : undefined);
+    const birth = (): number | undefined => (object instanceof ObjectValue ? object.birth : undefined);
     return this.state.widen(`.${String(key)}`, value, birth, scope.frame.source);
   }
 
@@ -151,11 +151,11 @@ export class Run implements Tracer {
   }
 
   ownAmong(items: Value[]): Value[] {
-    const isOld = (item: Value): boolean => item instanceof Thing && !this.state.isNew(item);
+    const isOld = (item: Value): boolean => item instanceof ObjectValue && !this.state.isNew(item);
     return items.every(isOld) ? items : items.filter((item) => !isOld(item));
   }
 
-  willChange(holder: Thing | Unknown): void {
+  willChange(holder: ObjectValue | Unknown): void {
     this.state.willChange(holder);
   }
 
@@ -164,7 +164,7 @@ export class Run implements Tracer {
   }
 
   private noteUse(value: Value): void {
-    if (isPrimitive(value) || value instanceof Thing) return;
+    if (isPrimitive(value) || value instanceof ObjectValue) return;
     if (isTraced(value)) this.inputReads++;
     for (const option of optionsOf(value)) {
       if (option instanceof Input) this.inputs.used.add(option.parameter ?? "");

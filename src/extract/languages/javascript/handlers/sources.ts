@@ -5,9 +5,9 @@ import {
   Dictionary,
   Joined,
   List,
+  ObjectValue,
   Pattern,
   type Slot,
-  Thing,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -77,7 +77,7 @@ export function isEnvironment(value: Value): boolean {
 }
 
 function mayHoldInput(run: Run, value: Slot): boolean {
-  if (value instanceof Thing) return !(value instanceof Closure) && run.state.isNew(value);
+  if (value instanceof ObjectValue) return !(value instanceof Closure) && run.state.isNew(value);
   return value instanceof Unknown ? value.traced : value instanceof Choice;
 }
 
@@ -87,7 +87,7 @@ function partsOf(run: Run, value: Slot): readonly Slot[] {
     const added = run.added.get(value)?.flat() ?? [];
     return value instanceof Joined ? [...value.parts, ...added] : [value.parent, ...(value.args ?? []), ...added];
   }
-  if (!(value instanceof Thing) || value instanceof Closure) return [];
+  if (!(value instanceof ObjectValue) || value instanceof Closure) return [];
   const items = value instanceof List ? value.items : value instanceof Dictionary ? [...value.entries.values()] : [];
   const slots = [...(value.slots?.values() ?? [])].filter((slot) => !(slot instanceof Computed));
   run.evaluation.spend((items.length + slots.length) >> 3);

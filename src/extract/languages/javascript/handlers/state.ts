@@ -4,8 +4,8 @@ import {
   Closure,
   Dictionary,
   List,
+  ObjectValue,
   oneOf,
-  Thing,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -31,8 +31,8 @@ const assignedNames = new WeakMap<Source, Set<string>>();
 export class State {
   private readonly evaluation: Evaluation;
   private readonly start: number;
-  private readonly changed = new Set<Thing | Unknown>();
-  private readonly undo: { holder?: Thing | Unknown; step: () => void }[] = [];
+  private readonly changed = new Set<ObjectValue | Unknown>();
+  private readonly undo: { holder?: ObjectValue | Unknown; step: () => void }[] = [];
   /** Spans of time in which this call made things that are to outlive it. */
   private readonly kept: [from: number, to: number][] = [];
 
@@ -42,16 +42,16 @@ export class State {
   }
 
   /** Whether an object was made or changed by this call, and so may hold its input. */
-  isNew(thing: Thing): boolean {
-    return this.isPassing(thing.birth) || this.changed.has(thing);
+  isNew(objectValue: ObjectValue): boolean {
+    return this.isPassing(objectValue.birth) || this.changed.has(objectValue);
   }
 
-  willChange(holder: Thing | Unknown): void {
-    if (this.changed.has(holder) || (holder instanceof Thing && this.isNew(holder))) return;
+  willChange(holder: ObjectValue | Unknown): void {
+    if (this.changed.has(holder) || (holder instanceof ObjectValue && this.isNew(holder))) return;
     this.changed.add(holder);
     const saved = {
       slots: holder.slots && new Map(holder.slots),
-      ...(holder instanceof Thing ? { unkeyed: holder.unkeyed?.slice() } : { traced: holder.traced }),
+      ...(holder instanceof ObjectValue ? { unkeyed: holder.unkeyed?.slice() } : { traced: holder.traced }),
       ...(holder instanceof List ? { items: holder.items.slice(), loose: holder.loose } : {}),
       ...(holder instanceof Dictionary ? { entries: new Map(holder.entries) } : {}),
     };
@@ -93,7 +93,7 @@ export class State {
    */
   widen(name: string, value: Value, birth: () => number | undefined, source: Source): Value {
     const isUnset = value === undefined || value === null || typeof value === "boolean";
-    if (!isUnset && !(value instanceof Thing && isEmpty(value) && !this.isNew(value))) return value;
+    if (!isUnset && !(value instanceof ObjectValue && isEmpty(value) && !this.isNew(value))) return value;
     if (isUnset && ((birth() ?? Infinity) > this.start || !this.isAssigned(name, source))) return value;
     return oneOf([value, new (isUnset ? Unknown : Collection)(MEMORY, name.replace(".", ""))]);
   }
@@ -109,10 +109,11 @@ export class State {
   }
 }
 
-function isEmpty(thing: Thing): boolean {
-  if (thing instanceof Closure || thing.slots || thing.unkeyed || thing.prototype !== undefined) return false;
-  if (thing instanceof List) return thing.items.length === 0;
-  return thing instanceof Dictionary ? thing.entries.size === 0 : thing.constructor === Thing;
+function isEmpty(objectValue: ObjectValue): boolean {
+  if (objectValue instanceof Closure || objectValue.slots || objectValue.unkeyed || objectValue.prototype !== undefined)
+    return false;
+  if (objectValue instanceof List) return objectValue.items.length === 0;
+  return objectValue instanceof Dictionary ? objectValue.entries.size === 0 : objectValue.constructor === ObjectValue;
 }
 
 function assignedIn(source: Source): Set<string> {

@@ -8,8 +8,8 @@ import {
   isPrimitive,
   Joined,
   List,
+  ObjectValue,
   presentOptions,
-  Thing,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -37,7 +37,7 @@ export function textsOf(run: Run, value: Value, reader: Reader = "other"): Text[
   };
   const convert = (next: Value, depth: number): Text[] => {
     if (next instanceof Choice) return fewest(presentOptions(next).flatMap((option) => visit(option, depth)));
-    if (next instanceof Thing && next.slots?.has("href")) return visit(readSlot(next.slots.get("href")), depth);
+    if (next instanceof ObjectValue && next.slots?.has("href")) return visit(readSlot(next.slots.get("href")), depth);
     if (next instanceof Unknown && run.inputs.checked.has(next)) return [holesOf(run, next, reader)];
     if (next instanceof Joined) {
       const added = run.added.get(next)?.flatMap(([, item]) => ["?", item]) ?? [];
@@ -95,7 +95,7 @@ function childrenOf(run: Run, value: Value): [key: Value, value: Value][] {
     const inner = value instanceof Joined ? leavesOf(value) : [value.parent, ...(value.args ?? [])];
     return [...(run.added.get(value) ?? []), ...unkeyed(run.answers.has(value) ? [] : inner)];
   }
-  if (!(value instanceof Thing) || value instanceof Closure) return [];
+  if (!(value instanceof ObjectValue) || value instanceof Closure) return [];
   return [...(value.slots ?? [])].flatMap(([key, slot]) => (slot instanceof Computed ? [] : [[key, slot]]));
 }
 

@@ -7,7 +7,7 @@ import type { Span } from "../../../engines/javascript/syntax/nodes.ts";
 import { noteValidation } from "./checks.ts";
 import { argumentsFor, type Handler } from "./find-handlers.ts";
 import { Inputs, topOf } from "./input.ts";
-import { type Following, Run } from "./run.ts";
+import { Run, type SharedHandlerState } from "./run.ts";
 import { noteWholeEnvironmentIn } from "./secrets.ts";
 import { holdsInput, inputsIn } from "./sources.ts";
 
@@ -20,7 +20,7 @@ export interface HandlerTrace extends Trace {
 
 /** Calls one handler with unknown input, within a number of steps, and leaves the program's state as it was. */
 export function traceHandler(
-  following: Following,
+  following: SharedHandlerState,
   handler: Handler,
   tool: { name: string; parameters: readonly Parameter[] },
   steps: number,

@@ -1,7 +1,7 @@
 import { accessOfName } from "../../../effects/occurrence.ts";
 import { MEMORY } from "./state.ts";
 import { HTTP_CLIENTS, isKnownLibrary, LOGS, TABLED } from "./tables/libraries.ts";
-import type { OutsideCall } from "./tables/table.ts";
+import type { ExternalCall } from "./tables/table.ts";
 
 const ONLY_COMPUTES =
   /^(?:is|has|to|on|validate|parse|format|encode|decode)(?:[A-Z]|$)|Error$|Listeners?$|^setC(?:redentials|ookie)/;
@@ -11,7 +11,7 @@ const MAY_RUN = /^(?:run|exec|eval|call|invoke|request|query|spawn|start|launch|
  * A call that no table knows and that could not be followed. One that may well act on the input leaves the handler
  * `partial`. Any other does so only if no effect is found at all, since the handler's work must then be in there.
  */
-export function noteUnfollowed(outside: OutsideCall): void {
+export function noteUnfollowed(outside: ExternalCall): void {
   const { isUnresolved, library, name, names, hasInput, callee, chain, run } = outside;
   const written = name || (names.at(-1) ?? "");
   // Who listens to an event, and which module a computed name stands for, is not known.
@@ -24,7 +24,7 @@ export function noteUnfollowed(outside: OutsideCall): void {
 }
 
 /** The server's own code may do anything. A library is taken by the name of its function. */
-function mayAct({ isUnresolved, hasInput }: OutsideCall, name: string): boolean {
+function mayAct({ isUnresolved, hasInput }: ExternalCall, name: string): boolean {
   const access = accessOfName(name);
   if (!hasInput) return isUnresolved && /^(?:delete|destroy|drop)/.test(name);
   if (ONLY_COMPUTES.test(name)) return false;

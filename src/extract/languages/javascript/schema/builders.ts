@@ -1,14 +1,14 @@
 import { asArray, asObject, type JsonObject } from "../../../../model/json.ts";
 import { resultOf } from "../../../engines/javascript/evaluate/calls.ts";
 import { entriesOf, getMember, itemsOf } from "../../../engines/javascript/evaluate/members.ts";
-import { chainOf, shapeOf } from "../../../engines/javascript/evaluate/shape.ts";
+import { chainOf, shapeOf } from "../../../engines/javascript/evaluate/schema-shape.ts";
 import {
   entryOf,
   isPrimitive,
   List,
+  ObjectValue,
   oneOf,
   presentOptions,
-  Thing,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -54,7 +54,8 @@ export function schemaOfTerm(conversion: Conversion, term: Unknown): Field {
   const shape = shapeOf(conversion.evaluation, term);
   const field = shape ? { schema: schemaOfFields(conversion, shape), optional: false } : baseField(conversion, base);
   const options = base.args?.at(-1);
-  const isSettings = options instanceof Thing && !(options instanceof List) && !(shape && base.args?.length === 1);
+  const isSettings =
+    options instanceof ObjectValue && !(options instanceof List) && !(shape && base.args?.length === 1);
   const described = isSettings ? withSettings(conversion, field, options) : field;
   return modifiers.reduce((current, link) => modify(conversion, current, link), described);
 }
@@ -109,7 +110,7 @@ function baseField(conversion: Conversion, base: Unknown): Field {
 /** A call of a builder, or the construction of a bundled zod type from its definition. */
 function readCall({ evaluation }: Conversion, { name = "", args = [] }: Unknown): { kind: string; args: Value[] } {
   const [definition] = args;
-  if (!/^\$?Zod/.test(name) || !(definition instanceof Thing))
+  if (!/^\$?Zod/.test(name) || !(definition instanceof ObjectValue))
     return { kind: name.toLowerCase().replace(/^_|_$/, ""), args };
   const read = (key: string): Value =>
     definition.slots?.has(key) ? getMember(evaluation, definition, key) : undefined;
@@ -178,7 +179,7 @@ function modifyBySteps(conversion: Conversion, start: Field, steps: Value[]): Fi
 function withSettings(conversion: Conversion, { schema, optional }: Field, settings: Value): Field {
   const known = ["description", "default", "enum"].flatMap((key) => {
     const value =
-      settings instanceof Thing && settings.slots?.has(key)
+      settings instanceof ObjectValue && settings.slots?.has(key)
         ? plain(conversion, getMember(conversion.evaluation, settings, key))
         : undefined;
     return value === undefined || Object.keys(asObject(value)).length > 0 ? [] : [[key, value]];

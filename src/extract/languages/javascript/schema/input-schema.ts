@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../../../model/json.ts";
 import type { Evaluation } from "../../../engines/javascript/evaluate/evaluation.ts";
-import { List, presentOptions, Thing, type Value } from "../../../engines/javascript/evaluate/values.ts";
+import { List, ObjectValue, presentOptions, type Value } from "../../../engines/javascript/evaluate/values.ts";
 import { schemaOfTerm } from "./builders.ts";
 import { type Conversion, fieldOf, isTableOfFields, schemaOfFields, schemaOfNamedFields } from "./json-schema.ts";
 
@@ -18,7 +18,7 @@ export function inputSchemaOf(evaluation: Evaluation, input: Value): JsonObject 
   };
   const schemas = presentOptions(input).map((option) => {
     if (option instanceof List) return schemaOfNamedFields(conversion, option);
-    return option instanceof Thing && isTableOfFields(evaluation, option)
+    return option instanceof ObjectValue && isTableOfFields(evaluation, option)
       ? schemaOfFields(conversion, option)
       : fieldOf(conversion, option).schema;
   });

@@ -6,8 +6,8 @@ import {
   isCallable,
   isPrimitive,
   List,
+  ObjectValue,
   presentOptions,
-  Thing,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -43,7 +43,7 @@ export function fieldOf(outer: Conversion, value: Value): Field {
   }
   if (value instanceof Unknown) return conversion.schemaOfTerm(value);
   if (typeof value === "string") return schemaOfArkType(value);
-  if (!(value instanceof Thing)) return { schema: {}, optional: false };
+  if (!(value instanceof ObjectValue)) return { schema: {}, optional: false };
   if (isValibotObject(value)) return conversion.schemaOfTerm(termOfValibot(outer.evaluation, value));
   // Some frameworks wrap a field: `{ type: z.string(), description }`.
   const wrapped = ["type", "schema"]
@@ -58,7 +58,7 @@ export function fieldOf(outer: Conversion, value: Value): Field {
   };
 }
 
-export function schemaOfFields(conversion: Conversion, table: Thing): JsonObject {
+export function schemaOfFields(conversion: Conversion, table: ObjectValue): JsonObject {
   const fields = entriesOf(conversion.evaluation, table).pairs.flatMap(([key, value]): [string, Field][] => {
     if (typeof key !== "string") return [];
     const field = fieldOf(conversion, value);
@@ -79,7 +79,7 @@ export function plain(outer: Conversion, value: Value): unknown {
   if (value instanceof Unknown) return plainUnknown(conversion, value);
   const pairs = entriesOf(conversion.evaluation, value).pairs.flatMap(([key, child]) => {
     const converted =
-      key === "description" && !(child instanceof Thing)
+      key === "description" && !(child instanceof ObjectValue)
         ? (proseOf(child) ?? plain(conversion, child))
         : plain(conversion, child);
     return typeof key === "string" ? [[key, converted]] : Object.entries(asObject(converted));
@@ -119,12 +119,12 @@ function objectSchema(fields: [string, Field][]): JsonObject {
 }
 
 /** A field may be called `type` or `properties`, but then it is a schema itself. */
-export function isTableOfFields(evaluation: Evaluation, thing: Thing): boolean {
-  if (thing.unkeyed?.some((part) => part instanceof Unknown && /json/i.test(`${part.name} ${part.origin}`)))
+export function isTableOfFields(evaluation: Evaluation, objectValue: ObjectValue): boolean {
+  if (objectValue.unkeyed?.some((part) => part instanceof Unknown && /json/i.test(`${part.name} ${part.origin}`)))
     return false;
   return SCHEMA_KEYWORDS.every((keyword) => {
-    const [value] = thing.slots?.has(keyword) ? presentOptions(getMember(evaluation, thing, keyword)) : [];
-    if (value instanceof Thing) return !(value instanceof List) && keyword !== "properties";
+    const [value] = objectValue.slots?.has(keyword) ? presentOptions(getMember(evaluation, objectValue, keyword)) : [];
+    if (value instanceof ObjectValue) return !(value instanceof List) && keyword !== "properties";
     return value === undefined || (value instanceof Unknown && value.args !== undefined);
   });
 }

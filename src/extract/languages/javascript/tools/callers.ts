@@ -3,7 +3,7 @@ import type { Closure } from "../../../engines/javascript/evaluate/values.ts";
 import { positionsInCode } from "../../../engines/javascript/syntax/skip-brackets.ts";
 import type { Site, Source } from "../../../engines/javascript/syntax/source.ts";
 import { holdsAny } from "./marks.ts";
-import type { Watcher } from "./watcher.ts";
+import type { ToolRecorder } from "./tool-recorder.ts";
 
 const DEEPEST_CALLER = 6;
 const MOST_NAMES = 200;
@@ -17,12 +17,12 @@ const IDENTIFIER = /^[\w$]{1,100}$/;
 const mentions = new WeakMap<Source, Map<string, number[]>>();
 
 /** The functions that have not run and may lead to the given ones, nearest first. It goes by name, so it may err. */
-export function findCallers(watcher: Watcher, sources: Source[], callees: Closure[]): Closure[] {
+export function findCallers(recorder: ToolRecorder, sources: Source[], callees: Closure[]): Closure[] {
   const found = new Set(callees);
   let latest = callees;
   for (let depth = 0; depth < DEEPEST_CALLER; depth++) {
-    const sites = latest.slice(0, MOST_NAMES).flatMap((callee) => mentionsOf(watcher, callee) ?? []);
-    const callers = sites.flatMap((site) => (sources.includes(site.source) ? (innermostAt(watcher, site) ?? []) : []));
+    const sites = latest.slice(0, MOST_NAMES).flatMap((callee) => mentionsOf(recorder, callee) ?? []);
+    const callers = sites.flatMap((site) => (sources.includes(site.source) ? (innermostAt(recorder, site) ?? []) : []));
     latest = [...new Set(callers)].filter((caller) => caller.calls === 0 && !found.has(caller));
     for (const caller of latest) found.add(caller);
   }
@@ -30,24 +30,24 @@ export function findCallers(watcher: Watcher, sources: Source[], callees: Closur
 }
 
 /** The positions just after each use of a function's name. Undefined if they cannot be told. */
-export function mentionsOf(watcher: Watcher, { node: { name }, scope }: Closure): Site[] | undefined {
+export function mentionsOf(recorder: ToolRecorder, { node: { name }, scope }: Closure): Site[] | undefined {
   if (name === undefined) return undefined;
   const { source, callee: outer } = scope.frame;
-  const sites = mentionsOfName(watcher, name, source);
+  const sites = mentionsOfName(recorder, name, source);
   // A minifier gives the same short names to the locals of every function.
   return outer && name.length < SHORTEST_SHARED_NAME ? sites?.filter(({ at }) => holdsAny(outer.node, [at])) : sites;
 }
 
-export function mentionsOfName({ evaluation }: Watcher, name: string, home: Source): Site[] | undefined {
+export function mentionsOfName({ evaluation }: ToolRecorder, name: string, home: Source): Site[] | undefined {
   if (!IDENTIFIER.test(name) || evaluation.steps > evaluation.limit) return undefined;
   const sources = name.length < SHORTEST_SHARED_NAME ? [home] : evaluation.sources;
   const sites = sources.flatMap((source) => mentionsIn(evaluation, source, name).map((at) => ({ source, at })));
   return sites.length > MOST_MENTIONS ? undefined : sites;
 }
 
-export function innermostAt(watcher: Watcher, { source, at }: Site): Closure | undefined {
-  const { functions } = watcher.trailOf(source);
-  watcher.evaluation.steps += functions.length / FUNCTIONS_SEARCHED_PER_STEP;
+export function innermostAt(recorder: ToolRecorder, { source, at }: Site): Closure | undefined {
+  const { functions } = recorder.trailOf(source);
+  recorder.evaluation.steps += functions.length / FUNCTIONS_SEARCHED_PER_STEP;
   let innermost: Closure | undefined;
   for (const closure of functions) {
     const { start, end } = closure.node;

@@ -4,9 +4,9 @@ import {
   Closure,
   isCallable,
   List,
+  ObjectValue,
   presentOptions,
   type Slot,
-  Thing,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -40,7 +40,7 @@ export interface Parts {
 }
 
 /** Whether an object looks like a tool, going by its own keys. This is asked of every object, so it is cheap. */
-export function isToolShaped({ slots }: Thing): boolean {
+export function isToolShaped({ slots }: ObjectValue): boolean {
   if (!slots?.has("description")) return false;
   const has = (key: string): boolean => slots.has(key);
   const isInput = (key: string): boolean => {
@@ -70,7 +70,10 @@ export function partsOfObject(evaluation: Evaluation, object: Value): Parts {
 
 /** `tool(name, description?, shape?, annotations?, handler)`, `registerTool(name, config, handler)` or `addTool(config)`. */
 export function partsOfCall(evaluation: Evaluation, method: string, [name, ...rest]: Value[]): Parts {
-  if (presentOptions(name).some((option) => option instanceof Thing) || (rest.length === 0 && name instanceof Unknown))
+  if (
+    presentOptions(name).some((option) => option instanceof ObjectValue) ||
+    (rest.length === 0 && name instanceof Unknown)
+  )
     return { ...partsOfObject(evaluation, name), handler: rest.findLast(isCallable) ?? name };
   const config = method === "tool" ? rest.find(isConfig) : rest[0];
   const last = rest.at(-1);
@@ -104,13 +107,14 @@ function isText(value: Value): boolean {
 
 export function isConfig(value: Value): boolean {
   return (
-    value instanceof Thing && (value.slots?.has("inputSchema") || typeof value.slots?.get("description") === "string")
+    value instanceof ObjectValue &&
+    (value.slots?.has("inputSchema") || typeof value.slots?.get("description") === "string")
   );
 }
 
 function isAnnotations(value: Value): boolean {
   return presentOptions(value).some((option) => {
-    if (!(option instanceof Thing)) return false;
+    if (!(option instanceof ObjectValue)) return false;
     return (
       typeof option.slots?.get("title") === "string" ||
       [...(option.slots?.keys() ?? [])].some((key) => key.endsWith("Hint"))
@@ -121,7 +125,7 @@ function isAnnotations(value: Value): boolean {
 function isKnownInput(value: Value): boolean {
   return presentOptions(value).some(
     (option) =>
-      (option instanceof Thing && !(option instanceof List) && option.slots) ||
+      (option instanceof ObjectValue && !(option instanceof List) && option.slots) ||
       (option instanceof Unknown && (option.args || option.parent?.args)),
   );
 }
@@ -129,11 +133,11 @@ function isKnownInput(value: Value): boolean {
 /** A definition is often kept in a record with its handler. */
 export function withParts(value: Value): Value[] {
   if (value instanceof List) return [value, ...value.items.slice(0, 2)];
-  if (!(value instanceof Thing)) return [value];
+  if (!(value instanceof ObjectValue)) return [value];
   return [
     value,
     ...["schema", "tool", "definition", "default", "spec", "metadata", "mcp"]
       .map((key) => value.slots?.get(key))
-      .filter((slot) => slot instanceof Thing),
+      .filter((slot) => slot instanceof ObjectValue),
   ];
 }

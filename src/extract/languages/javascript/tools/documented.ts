@@ -1,8 +1,8 @@
 import type { ToolDefinition } from "../../../../model/tool.ts";
 import { positionsInCode } from "../../../engines/javascript/syntax/skip-brackets.ts";
 import type { Site, Source } from "../../../engines/javascript/syntax/source.ts";
+import type { Occurrence, ToolRecorder } from "./tool-recorder.ts";
 import { inUse } from "./unreached.ts";
-import type { Occurrence, Watcher } from "./watcher.ts";
 
 const README = /^readme\.md$/i;
 const MOST_SUSPECTS = 200;
@@ -18,8 +18,8 @@ const LEAD_IN = /([\w$]{1,60})["']?\s{0,4}([:=(])\s{0,60}$/;
  * A check that owes nothing to evaluation. A name that the README presents just as it does the known tools, and that
  * the code writes just as it does theirs, is likely a tool that was missed.
  */
-export function documentedButUnlisted(watcher: Watcher, tools: ToolDefinition[]): Occurrence<string>[] {
-  const { project, sources } = watcher.evaluation;
+export function documentedButUnlisted(recorder: ToolRecorder, tools: ToolDefinition[]): Occurrence<string>[] {
+  const { project, sources } = recorder.evaluation;
   const { tree } = project.root;
   const listed = new Set(tools.map(({ name }) => name));
   const suspects = presentedLike(listed, tree.text(tree.paths.find((path) => README.test(path)) ?? "") ?? "");
@@ -31,7 +31,7 @@ export function documentedButUnlisted(watcher: Watcher, tools: ToolDefinition[])
   const usual = new Set(literals.flatMap(({ value, site }) => (listed.has(value) ? (leadInAt(site) ?? []) : [])));
   const alike = literals.filter(({ value, site }) => suspects.has(value) && usual.has(leadInAt(site) ?? ""));
   const onePerName = [...new Map(alike.map((literal) => [literal.value, literal])).values()];
-  return onePerName.slice(0, MOST_SUSPECTS).filter(({ site }) => inUse(watcher, site.source, [site.at]).length > 0);
+  return onePerName.slice(0, MOST_SUSPECTS).filter(({ site }) => inUse(recorder, site.source, [site.at]).length > 0);
 }
 
 function presentedLike(listed: Set<string>, readme: string): Set<string> {

@@ -4,8 +4,8 @@ import {
   Dictionary,
   holdsTool,
   List,
+  ObjectValue,
   presentOptions,
-  Thing,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -50,7 +50,8 @@ export function loosenArguments(evaluation: Evaluation, { origin = "", name = ""
     const isTable = given instanceof Dictionary && [...given.entries.values()].slice(0, 1).some(holdsTool);
     if (given instanceof List && holdsTool(given)) given.items.push(new Unknown(origin), ...given.items.slice(-1));
     else if (isTable) given.addUnkeyed(new Unknown(origin));
-    else if (given instanceof Thing && given.constructor === Thing && !given.holdsTool) loosenSettings(given);
+    else if (given instanceof ObjectValue && given.constructor === ObjectValue && !given.holdsTool)
+      loosenSettings(given);
   }
 }
 
@@ -62,6 +63,6 @@ function holdsServer(argument: Value): boolean {
   return presentOptions(argument).some(
     (option) =>
       isServer(option) ||
-      (option instanceof Thing && SERVER_KEYS.some((key) => isServer(readSlot(option.slots?.get(key))))),
+      (option instanceof ObjectValue && SERVER_KEYS.some((key) => isServer(readSlot(option.slots?.get(key))))),
   );
 }

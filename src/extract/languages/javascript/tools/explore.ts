@@ -2,7 +2,7 @@ import { asStrings } from "../../../../model/json.ts";
 import { handOn } from "../../../engines/javascript/evaluate/expressions.ts";
 import { entriesOf } from "../../../engines/javascript/evaluate/members.ts";
 import { loadModule } from "../../../engines/javascript/evaluate/modules.ts";
-import { Thing } from "../../../engines/javascript/evaluate/values.ts";
+import { ObjectValue } from "../../../engines/javascript/evaluate/values.ts";
 import { entryPointsOf } from "../../../engines/javascript/project/entry-points.ts";
 import { isSourceFile } from "../../../engines/javascript/project/package.ts";
 import { findFile, locateAbsolute, resolveModule } from "../../../engines/javascript/project/resolve.ts";
@@ -12,7 +12,7 @@ import { MARKS } from "./marks.ts";
 import { wordsIn } from "./relays.ts";
 import { runSweptCode, sweep } from "./sweep.ts";
 import { loadToolModule } from "./tool-modules.ts";
-import type { Watcher } from "./watcher.ts";
+import type { ToolRecorder } from "./tool-recorder.ts";
 
 const LAZY_IMPORT = /\b(?:import|require)\(\s{0,40}["'`](\.[^"'`\n]{1,200})["'`]/g;
 const BUILT = /(?:^|\/)(?:dist|build|out)\//;
@@ -24,45 +24,45 @@ export interface Exploration {
 }
 
 /** Evaluates the artefact from its entry points, and widens the search only while no tools are found. */
-export function explore(watcher: Watcher): Exploration {
-  const { programs, libraries, workspaces, mentioned, toolModules } = entryPointsOf(watcher.evaluation.project.root);
-  start(watcher, programs);
-  for (const path of toolModules) attempt(watcher.evaluation, { file: path }, () => loadToolModule(watcher, path));
-  sweep(watcher);
-  let runsServer = watcher.served !== undefined || watcher.hasTools;
+export function explore(recorder: ToolRecorder): Exploration {
+  const { programs, libraries, workspaces, mentioned, toolModules } = entryPointsOf(recorder.evaluation.project.root);
+  start(recorder, programs);
+  for (const path of toolModules) attempt(recorder.evaluation, { file: path }, () => loadToolModule(recorder, path));
+  sweep(recorder);
+  let runsServer = recorder.served !== undefined || recorder.hasTools;
   for (const paths of [libraries, workspaces, mentioned, undefined]) {
-    if (watcher.hasTools) break;
-    const { served } = watcher;
-    start(watcher, paths ?? unloadedFiles(watcher, [...MARKS.registration, ...MARKS.listing]));
-    runsServer ||= watcher.served !== served || watcher.hasTools;
-    sweep(watcher);
+    if (recorder.hasTools) break;
+    const { served } = recorder;
+    start(recorder, paths ?? unloadedFiles(recorder, [...MARKS.registration, ...MARKS.listing]));
+    runsServer ||= recorder.served !== served || recorder.hasTools;
+    sweep(recorder);
   }
-  startChildren(watcher);
-  followLazyImports(watcher, MARKS.registration);
+  startChildren(recorder);
+  followLazyImports(recorder, MARKS.registration);
   return { runsServer, hasProgram: programs.length > 0 };
 }
 
 /** With the way to the list lost, what is defined like a tool is the best guide to what is served. */
-export function searchForDefinitions(watcher: Watcher): void {
-  const defining = unloadedFiles(watcher, MARKS.definition).filter((path) => /tool/i.test(path));
-  start(watcher, defining);
-  runSweptCode(watcher);
+export function searchForDefinitions(recorder: ToolRecorder): void {
+  const defining = unloadedFiles(recorder, MARKS.definition).filter((path) => /tool/i.test(path));
+  start(recorder, defining);
+  runSweptCode(recorder);
 }
 
 /** Runs files as entry points: whoever starts one may call what it exports. */
-function start({ evaluation }: Watcher, paths: string[]): void {
+function start({ evaluation }: ToolRecorder, paths: string[]): void {
   beginStage(evaluation);
   for (const path of paths) {
     attempt(evaluation, { file: path }, () => {
       const exports = handOn(loadModule(evaluation, { owner: evaluation.project.root, path }));
-      if (exports instanceof Thing) for (const [, value] of entriesOf(evaluation, exports).pairs) handOn(value);
+      if (exports instanceof ObjectValue) for (const [, value] of entriesOf(evaluation, exports).pairs) handOn(value);
     });
   }
   beginStage(evaluation);
 }
 
 /** The artefact's own files that hold such marks and were not loaded. Of source and built copies, one is enough. */
-export function unloadedFiles({ evaluation }: Watcher, marks: RegExp[]): string[] {
+export function unloadedFiles({ evaluation }: ToolRecorder, marks: RegExp[]): string[] {
   const { root } = evaluation.project;
   const marked = root.ownSourceFiles().filter((path) => {
     const text = evaluation.modules.has(path) ? "" : root.tree.text(path);
@@ -75,19 +75,19 @@ export function unloadedFiles({ evaluation }: Watcher, marks: RegExp[]): string[
 }
 
 /** A command may run the server as a process of its own, from another of the artefact's files. */
-function startChildren(watcher: Watcher): void {
-  const { project, modules } = watcher.evaluation;
-  const words = watcher.launches.flatMap(({ value }) => value.flatMap(wordsIn));
+function startChildren(recorder: ToolRecorder): void {
+  const { project, modules } = recorder.evaluation;
+  const words = recorder.launches.flatMap(({ value }) => value.flatMap(wordsIn));
   const paths = asStrings(words.map((word) => findFile(project.root, locateAbsolute(project, word)?.path ?? null)));
   const waiting = paths.filter((path) => isSourceFile(path) && !isSideFile(path) && !modules.has(path));
   if (waiting.length === 0) return;
-  start(watcher, waiting);
-  sweep(watcher);
+  start(recorder, waiting);
+  sweep(recorder);
 }
 
 /** A function that was not run may import more code, and so may an import whose specifier is not known. */
-export function followLazyImports(watcher: Watcher, marks: RegExp[]): void {
-  const { evaluation } = watcher;
+export function followLazyImports(recorder: ToolRecorder, marks: RegExp[]): void {
+  const { evaluation } = recorder;
   const { project, sources, modules } = evaluation;
   const own = sources.filter(({ owner }) => owner === project.root);
   const named = own.flatMap((source) =>
@@ -99,8 +99,8 @@ export function followLazyImports(watcher: Watcher, marks: RegExp[]): void {
   const waiting = asStrings(named).filter((path) => !modules.has(path));
   const isBlind = evaluation.blindImports.some(({ source }) => source.owner === project.root && !source.isBundle);
   if (waiting.length === 0 && !isBlind) return;
-  const registering = unloadedFiles(watcher, marks);
+  const registering = unloadedFiles(recorder, marks);
   if (registering.length === 0) return;
-  start(watcher, [...waiting, ...(isBlind ? registering : [])]);
-  sweep(watcher);
+  start(recorder, [...waiting, ...(isBlind ? registering : [])]);
+  sweep(recorder);
 }

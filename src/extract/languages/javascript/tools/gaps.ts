@@ -3,7 +3,7 @@ import type { SourceLocation } from "../../../../model/tool.ts";
 import type { Unknown } from "../../../engines/javascript/evaluate/values.ts";
 import type { Site } from "../../../engines/javascript/syntax/source.ts";
 import { isSetting } from "./names.ts";
-import type { Occurrence } from "./watcher.ts";
+import type { Occurrence } from "./tool-recorder.ts";
 
 export function placeOf({ source, at }: Site): SourceLocation {
   return source.locate(at);

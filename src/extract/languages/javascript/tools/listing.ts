@@ -3,8 +3,8 @@ import { entriesOf, getMember, itemsOf } from "../../../engines/javascript/evalu
 import {
   Dictionary,
   List,
+  ObjectValue,
   presentOptions,
-  Thing,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -12,30 +12,30 @@ import type { Site } from "../../../engines/javascript/syntax/source.ts";
 import { attempt, beginStage } from "./budget.ts";
 import { type Parts, partsOfObject } from "./definitions.ts";
 import { placeOf } from "./gaps.ts";
-import type { Occurrence, Watcher } from "./watcher.ts";
+import type { Occurrence, ToolRecorder } from "./tool-recorder.ts";
 
 /** Every tool that is served: those registered one by one, and those that a `tools/list` handler answers with. */
-export function listedTools(watcher: Watcher): Occurrence<Parts>[] {
-  const { evaluation } = watcher;
+export function listedTools(recorder: ToolRecorder): Occurrence<Parts>[] {
+  const { evaluation } = recorder;
   beginStage(evaluation);
-  const lists = [...watcher.listHandlers].flatMap(([value, { site, isCertain }]) => {
-    const answer = attempt(evaluation, placeOf(site), () => toolsAnswered(watcher, value, site));
+  const lists = [...recorder.listHandlers].flatMap(([value, { site, isCertain }]) => {
+    const answer = attempt(evaluation, placeOf(site), () => toolsAnswered(recorder, value, site));
     return isCertain || presentOptions(answer).some((option) => option instanceof List)
       ? [{ value: answer ?? new Unknown(), site }]
       : [];
   });
   beginStage(evaluation);
-  const listed = [...lists, ...watcher.lists].flatMap(({ value, site }) => {
+  const listed = [...lists, ...recorder.lists].flatMap(({ value, site }) => {
     const parts = attempt(evaluation, placeOf(site), () =>
-      presentOptions(value).flatMap((option) => toolsIn(watcher, option)),
+      presentOptions(value).flatMap((option) => toolsIn(recorder, option)),
     );
     return (parts ?? []).map((value) => ({ value, site }));
   });
-  watcher.listed = listed;
-  return [...watcher.registrations, ...listed];
+  recorder.listed = listed;
+  return [...recorder.registrations, ...listed];
 }
 
-function toolsAnswered({ evaluation, heard }: Watcher, handler: Value, site: Site): Value {
+function toolsAnswered({ evaluation, heard }: ToolRecorder, handler: Value, site: Site): Value {
   // The handler sees the state that all else has left, and what it makes of each tool is news again.
   heard.clear();
   evaluation.advance();
@@ -48,8 +48,8 @@ function toolsAnswered({ evaluation, heard }: Watcher, handler: Value, site: Sit
 }
 
 /** In a table, the key is the name. */
-function toolsIn({ evaluation }: Watcher, tools: Value): Parts[] {
-  if (tools instanceof Thing && !(tools instanceof List || tools instanceof Dictionary)) {
+function toolsIn({ evaluation }: ToolRecorder, tools: Value): Parts[] {
+  if (tools instanceof ObjectValue && !(tools instanceof List || tools instanceof Dictionary)) {
     return entriesOf(evaluation, tools).pairs.map(([name, tool]) => ({ ...partsOfObject(evaluation, tool), name }));
   }
   const items = itemsOf(evaluation, tools).items.flatMap(presentOptions);

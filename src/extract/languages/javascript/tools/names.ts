@@ -1,10 +1,10 @@
-import { type Slot, Thing, Unknown, type Value } from "../../../engines/javascript/evaluate/values.ts";
+import { ObjectValue, type Slot, Unknown, type Value } from "../../../engines/javascript/evaluate/values.ts";
 import { append } from "../../../text/groups.ts";
 import { wordingsOf } from "../schema/text.ts";
 import type { Parts } from "./definitions.ts";
 import { variantsOf } from "./describe.ts";
 import { comesFromSdk } from "./sdk.ts";
-import type { Occurrence } from "./watcher.ts";
+import type { Occurrence } from "./tool-recorder.ts";
 
 const SETTINGS = /^(?:process|yargs|commander|minimist|env-var)\b/;
 const AFTER_PREFIX = /^…([a-z][\w-]{2,100})$/i;
@@ -53,6 +53,6 @@ function withoutPrefix(name: Value): string | undefined {
 function outlineOf(schema: Slot, depth = 0): unknown {
   if (depth > DEEPEST_OUTLINE) return null;
   if (schema instanceof Unknown) return [outlineOf(schema.args?.[0], depth + 1), outlineOf(schema.parent, depth + 1)];
-  const slots = schema instanceof Thing ? schema.slots : undefined;
+  const slots = schema instanceof ObjectValue ? schema.slots : undefined;
   return slots && [...slots.keys(), outlineOf(slots.get("properties"), depth + 1)];
 }

@@ -1,12 +1,12 @@
 import type { Evaluation } from "../../../engines/javascript/evaluate/evaluation.ts";
 import { getMember, itemsOf } from "../../../engines/javascript/evaluate/members.ts";
-import { chainOf } from "../../../engines/javascript/evaluate/shape.ts";
+import { chainOf } from "../../../engines/javascript/evaluate/schema-shape.ts";
 import {
   Closure,
   type Invocation,
   isCallable,
+  ObjectValue,
   presentOptions,
-  Thing,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -21,25 +21,25 @@ import {
   REGISTERS_TOOL,
   requestMethodOf,
 } from "./sdk.ts";
-import type { Watcher } from "./watcher.ts";
+import type { ToolRecorder } from "./tool-recorder.ts";
 
 const BROWSER_GLOBALS = /^(?:navigator|document|window)$/;
 
 /** Writes a call down if it adds tools or sets a request's handler, and says whether it did. */
-export function noteRegistration(watcher: Watcher, callee: Unknown, invocation: Invocation): boolean {
+export function noteRegistration(recorder: ToolRecorder, callee: Unknown, invocation: Invocation): boolean {
   const { name, origin = "" } = callee;
   const { args, self, site } = invocation;
   if (args.length === 0) return false;
   if (name === "setRequestHandler" && isMethodOfInstance(callee, self)) {
-    noteHandler(watcher, invocation);
+    noteHandler(recorder, invocation);
     return true;
   }
   if (name === "toolkit" && FRAMEWORK.test(origin)) {
-    noteToolkit(watcher, invocation);
+    noteToolkit(recorder, invocation);
     return true;
   }
-  const tools = toolsAddedBy(watcher.evaluation, callee, invocation);
-  for (const parts of tools ?? []) watcher.register(parts, site);
+  const tools = toolsAddedBy(recorder.evaluation, callee, invocation);
+  for (const parts of tools ?? []) recorder.register(parts, site);
   return tools !== undefined;
 }
 
@@ -58,20 +58,20 @@ function toolsAddedBy(evaluation: Evaluation, callee: Unknown, { args, self }: I
 
 /** The SDK gives back a handle, through which a tool can be given another name. */
 function renamed(evaluation: Evaluation, { name: method = "", args }: Unknown, changes: Value): Parts[] | undefined {
-  if (!REGISTERS_TOOL.has(method) || !args || !(changes instanceof Thing)) return undefined;
+  if (!REGISTERS_TOOL.has(method) || !args || !(changes instanceof ObjectValue)) return undefined;
   const name = getMember(evaluation, changes, "name");
   return name ? [{ ...partsOfCall(evaluation, method, args), name }] : [];
 }
 
 /** Effect serves `Toolkit.make(Tool.make(name, config), …)`, and joins toolkits with `Toolkit.merge`. */
-function noteToolkit(watcher: Watcher, { args, site }: Invocation): void {
-  watcher.served ??= site;
+function noteToolkit(recorder: ToolRecorder, { args, site }: Invocation): void {
+  recorder.served ??= site;
   const pending = args.flatMap(presentOptions);
   for (const made of pending) {
-    watcher.evaluation.spend();
+    recorder.evaluation.spend();
     const maker = made instanceof Unknown ? chainOf(made).find((link) => link.args) : undefined;
     if (maker?.args && maker.parent?.name?.endsWith("Toolkit")) pending.push(...maker.args.flatMap(presentOptions));
-    else watcher.register(partsOfCall(watcher.evaluation, "make", maker?.args ?? [made]), site);
+    else recorder.register(partsOfCall(recorder.evaluation, "make", maker?.args ?? [made]), site);
   }
 }
 
@@ -84,21 +84,21 @@ function isWrappedRegistration(method: string, args: Value[]): boolean {
 /** Agent libraries export a function called `tool` too, which makes a definition and serves nothing. */
 function isMethodOfInstance(callee: Unknown, self: Value): boolean {
   const { origin } = callee;
-  if (origin === undefined || self instanceof Thing) return true;
+  if (origin === undefined || self instanceof ObjectValue) return true;
   return (
     !BROWSER_GLOBALS.test(origin) &&
     chainOf(callee).some((link) => link.args || createsServer(link) || /server/i.test(link.name ?? ""))
   );
 }
 
-function noteHandler(watcher: Watcher, { args, site }: Invocation): void {
+function noteHandler(recorder: ToolRecorder, { args, site }: Invocation): void {
   const method = requestMethodOf(args[0]);
   const handler = args.at(-1);
-  if (method === CALL_METHOD || method?.startsWith("CallTool")) watcher.callHandlers.set(handler, site);
+  if (method === CALL_METHOD || method?.startsWith("CallTool")) recorder.callHandlers.set(handler, site);
   // The watcher has already seen a function that is set for the method by name.
   if (args[0] === LIST_METHOD && isCallable(args[1])) return;
-  if (method === LIST_METHOD) watcher.listHandlers.set(handler, { site, isCertain: true });
+  if (method === LIST_METHOD) recorder.listHandlers.set(handler, { site, isCertain: true });
   else if (method === undefined && handler instanceof Closure && /\btools\b/.test(handler.text)) {
-    watcher.listHandlers.set(handler, { site, isCertain: false });
+    recorder.listHandlers.set(handler, { site, isCertain: false });
   }
 }

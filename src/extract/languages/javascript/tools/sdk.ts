@@ -1,5 +1,5 @@
-import { chainOf } from "../../../engines/javascript/evaluate/shape.ts";
-import { Computed, List, Thing, Unknown, type Value } from "../../../engines/javascript/evaluate/values.ts";
+import { chainOf } from "../../../engines/javascript/evaluate/schema-shape.ts";
+import { Computed, List, ObjectValue, Unknown, type Value } from "../../../engines/javascript/evaluate/values.ts";
 
 /** The public names of MCP's SDKs and frameworks. */
 
@@ -47,7 +47,7 @@ export function isServer(value: Value): boolean {
     return [value, watched].some((made) => made instanceof Unknown && made.args !== undefined && createsServer(made));
   }
   let holder: Value = value;
-  for (let depth = 0; holder instanceof Thing && depth < 8; depth++) holder = holder.prototype;
+  for (let depth = 0; holder instanceof ObjectValue && depth < 8; depth++) holder = holder.prototype;
   return holder instanceof Unknown && createsServer(holder);
 }
 
@@ -68,7 +68,7 @@ export function requestMethodOf(schema: Value): string | undefined {
     if (value instanceof Unknown) {
       if (value.name?.endsWith("RequestSchema")) return value.name.startsWith("ListTools") ? LIST_METHOD : value.name;
       pending.push(...(value.args ?? []).slice(0, 4));
-    } else if (value instanceof Thing) {
+    } else if (value instanceof ObjectValue) {
       const inner = ["method", "value", "values", "shape"].map((key) => value.slots?.get(key));
       for (const slot of inner) if (!(slot instanceof Computed)) pending.push(slot);
       if (value instanceof List) pending.push(value.items[0]);

@@ -1,14 +1,14 @@
 import { construct } from "../../../engines/javascript/evaluate/classes.ts";
 import { getMember } from "../../../engines/javascript/evaluate/members.ts";
 import { loadModule } from "../../../engines/javascript/evaluate/modules.ts";
-import { Closure, Thing, Unknown, type Value } from "../../../engines/javascript/evaluate/values.ts";
+import { Closure, ObjectValue, Unknown, type Value } from "../../../engines/javascript/evaluate/values.ts";
 import { stemOf } from "../../../paths.ts";
 import { partsOfObject } from "./definitions.ts";
-import type { Watcher } from "./watcher.ts";
+import type { ToolRecorder } from "./tool-recorder.ts";
 
 /** A module that is a tool by its place: it exports a definition, a class, or a handler with `metadata` and `schema`. */
-export function loadToolModule(watcher: Watcher, path: string): void {
-  const { evaluation } = watcher;
+export function loadToolModule(recorder: ToolRecorder, path: string): void {
+  const { evaluation } = recorder;
   const exports = loadModule(evaluation, { owner: evaluation.project.root, path });
   const exported = (key: string): Value => getMember(evaluation, exports, key);
   const tool = exports instanceof Closure ? exports : exported("default");
@@ -16,14 +16,14 @@ export function loadToolModule(watcher: Watcher, path: string): void {
   if (!source) return;
   const site = { source, at: tool instanceof Closure ? tool.node.start : 0 };
   const fileName = stemOf(path);
-  if (tool instanceof Unknown && tool.args?.[0] instanceof Thing) {
+  if (tool instanceof Unknown && tool.args?.[0] instanceof ObjectValue) {
     const parts = partsOfObject(evaluation, tool.args[0]);
-    watcher.register({ ...parts, name: parts.name ?? fileName }, site);
+    recorder.register({ ...parts, name: parts.name ?? fileName }, site);
   } else if (tool instanceof Closure && tool.node.kind === "class") {
     const parts = partsOfObject(evaluation, construct(evaluation, tool, [], site));
-    if (parts.name !== undefined) watcher.register(parts, site);
+    if (parts.name !== undefined) recorder.register(parts, site);
   } else if (tool instanceof Closure) {
-    const parts = partsOfObject(evaluation, exported("metadata") ?? evaluation.thing());
-    watcher.register({ ...parts, name: parts.name ?? fileName, input: exported("schema") }, site);
+    const parts = partsOfObject(evaluation, exported("metadata") ?? evaluation.objectValue());
+    recorder.register({ ...parts, name: parts.name ?? fileName, input: exported("schema") }, site);
   }
 }

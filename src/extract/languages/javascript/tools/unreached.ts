@@ -2,18 +2,18 @@ import type { Site, Source } from "../../../engines/javascript/syntax/source.ts"
 import { innermostAt } from "./callers.ts";
 import { holdsAny, marksOf, positionsOf } from "./marks.ts";
 import { isLive, sourcesToSweep } from "./sweep.ts";
-import type { Watcher } from "./watcher.ts";
+import type { ToolRecorder } from "./tool-recorder.ts";
 
 const MOST_CHECKED = 2000;
 const NAME_THEN_PROSE = /\bname: ?(?=["'][\w.-]{1,128}["'],\s{0,80}(?:title|description):)/g;
 const LONGEST_DEFINITION = 4000;
 
 /** Registrations in code that is in use, which evaluation never came to. */
-export function unreachedRegistrations(watcher: Watcher): Site[] {
-  return sourcesToSweep(watcher).flatMap((source) => {
-    const { calls } = watcher.trailOf(source);
+export function unreachedRegistrations(recorder: ToolRecorder): Site[] {
+  return sourcesToSweep(recorder).flatMap((source) => {
+    const { calls } = recorder.trailOf(source);
     return inUse(
-      watcher,
+      recorder,
       source,
       marksOf(source, "registration").filter((at) => !calls.has(at)),
     );
@@ -21,8 +21,8 @@ export function unreachedRegistrations(watcher: Watcher): Site[] {
 }
 
 /** Definitions that are written out in code that is in use, under a name that evaluation never saw. */
-export function unreachedDefinitions(watcher: Watcher, isSeen: (name: string) => boolean): Site[] {
-  const sources = watcher.evaluation.sources.filter(
+export function unreachedDefinitions(recorder: ToolRecorder, isSeen: (name: string) => boolean): Site[] {
+  const sources = recorder.evaluation.sources.filter(
     ({ owner, text }) => owner.name === undefined && text.includes("inputSchema"),
   );
   return sources.flatMap((source) => {
@@ -31,16 +31,16 @@ export function unreachedDefinitions(watcher: Watcher, isSeen: (name: string) =>
       const text = source.text.slice(at, Math.min(starts[index + 1] ?? Infinity, at + LONGEST_DEFINITION));
       return text.includes("inputSchema:") && !isSeen(text.slice(1, text.indexOf(",") - 1));
     });
-    return inUse(watcher, source, unseen);
+    return inUse(recorder, source, unseen);
   });
 }
 
-export function inUse(watcher: Watcher, source: Source, positions: number[]): Site[] {
-  const { libraries } = watcher.trailOf(source);
+export function inUse(recorder: ToolRecorder, source: Source, positions: number[]): Site[] {
+  const { libraries } = recorder.trailOf(source);
   const isInUse = (at: number): boolean => {
     if (libraries.some((span) => holdsAny(span, [at]))) return false;
-    const around = innermostAt(watcher, { source, at });
-    return !around || around.calls > 0 || isLive(watcher, around);
+    const around = innermostAt(recorder, { source, at });
+    return !around || around.calls > 0 || isLive(recorder, around);
   };
   return positions.filter((at, index) => index >= MOST_CHECKED || isInUse(at)).map((at) => ({ source, at }));
 }

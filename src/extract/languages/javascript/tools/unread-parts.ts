@@ -1,7 +1,7 @@
 import type { Evaluation } from "../../../engines/javascript/evaluate/evaluation.ts";
 import { readSlot } from "../../../engines/javascript/evaluate/members.ts";
-import { chainOf, isSchema, shapeOf } from "../../../engines/javascript/evaluate/shape.ts";
-import { List, presentOptions, Thing, Unknown, type Value } from "../../../engines/javascript/evaluate/values.ts";
+import { chainOf, isSchema, shapeOf } from "../../../engines/javascript/evaluate/schema-shape.ts";
+import { List, ObjectValue, presentOptions, Unknown, type Value } from "../../../engines/javascript/evaluate/values.ts";
 import { packageNameOf } from "../../../engines/javascript/project/resolve.ts";
 import { FRAMEWORK } from "./sdk.ts";
 
@@ -16,7 +16,7 @@ export function unreadInSchema(evaluation: Evaluation, schema: Value, depth = 0)
   return presentOptions(schema).flatMap((option): Unknown[] => {
     evaluation.spend();
     if (option instanceof List) return option.items.flatMap(inner);
-    if (option instanceof Thing) {
+    if (option instanceof ObjectValue) {
       const parts = ["properties", "allOf", "anyOf", "oneOf"].map((key) => readSlot(option.slots?.get(key), option));
       const isJsonSchema = option.slots?.get("type") === "object";
       return [...(option.unkeyed ?? []), ...(isJsonSchema ? parts : [])].flatMap(inner);

@@ -1,9 +1,9 @@
-import { presentOptions, type Thing } from "../../../engines/javascript/evaluate/values.ts";
+import { type ObjectValue, presentOptions } from "../../../engines/javascript/evaluate/values.ts";
 import type { Site } from "../../../engines/javascript/syntax/source.ts";
 import { mentionsOfName } from "./callers.ts";
 import { type Parts, partsOfObject, TOOL_NAME, withParts } from "./definitions.ts";
 import type { Names } from "./names.ts";
-import type { Watcher } from "./watcher.ts";
+import type { ToolRecorder } from "./tool-recorder.ts";
 
 /** Something that is defined like a tool. */
 export interface Definition {
@@ -12,14 +12,14 @@ export interface Definition {
   site: Site | undefined;
   isFilteredOut: boolean;
   /** The object that its author wrote. */
-  object: Thing;
+  object: ObjectValue;
   /** Whether other definitions were made in the same place. */
   isMadeByFactory: boolean;
 }
 
 /** The definitions that evaluation came across, by name. The first of a name is the one that its author wrote. */
-export function namedDefinitions(watcher: Watcher): Map<string, Definition> {
-  const { evaluation, definitions, filteredOut } = watcher;
+export function namedDefinitions(recorder: ToolRecorder): Map<string, Definition> {
+  const { evaluation, definitions, filteredOut } = recorder;
   const rejected = new Set([...filteredOut].flatMap(withParts).flatMap(withParts));
   const named = new Map<string, Definition>();
   for (const { value, site } of [...definitions]) {
@@ -72,8 +72,8 @@ export function unregisteredAmong(definitions: Map<string, Definition>, listed: 
  * An export may be picked up by a loop over its module, without being named again. Searching for a name is costly, so
  * only a stray is asked about.
  */
-export function isUnused(watcher: Watcher, { object }: Definition): boolean {
-  const variable = watcher.variables.get(object);
-  if (!variable || watcher.evaluation.imported.has(object)) return false;
-  return mentionsOfName(watcher, variable.value, variable.site.source)?.length === 1;
+export function isUnused(recorder: ToolRecorder, { object }: Definition): boolean {
+  const variable = recorder.variables.get(object);
+  if (!variable || recorder.evaluation.imported.has(object)) return false;
+  return mentionsOfName(recorder, variable.value, variable.site.source)?.length === 1;
 }

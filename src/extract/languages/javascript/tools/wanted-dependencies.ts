@@ -1,7 +1,7 @@
 import { asString } from "../../../../model/json.ts";
 import { packageNameOf } from "../../../engines/javascript/project/resolve.ts";
 import { FRAMEWORK, GENERAL_LIBRARY, MENTIONS_MCP, OBSERVES } from "./sdk.ts";
-import type { Watcher } from "./watcher.ts";
+import type { ToolRecorder } from "./tool-recorder.ts";
 
 export interface Dependency {
   name: string;
@@ -18,7 +18,7 @@ const STARTS_SERVER = /mcp|server|tools/i;
  * those that look like the rest of the server.
  */
 export function wantedDependencies(
-  { evaluation, calledPackages }: Watcher,
+  { evaluation, calledPackages }: ToolRecorder,
   blamed: string[],
   foundNothing: boolean,
 ): Dependency[] {

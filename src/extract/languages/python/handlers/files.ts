@@ -1,7 +1,7 @@
 import { type FileEffectKind, fileEffect } from "../../../effects/files.ts";
 import { sketchOf } from "../../../effects/text.ts";
 import { is, trailOf, type Value } from "../../../engines/machine/values.ts";
-import type { OutsideCall, Table } from "../../common/handlers/outside-call.ts";
+import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
 import { MAKES_TEMPORARY } from "../../common/handlers/texts.ts";
 
 const DELETES = /^(?:(?:os|aiofiles)\.(?:remove|unlink|rmdir|removedirs)|shutil\.rmtree|send2trash\.send2trash)$/;
@@ -52,7 +52,7 @@ export const fileCalls: Table = (call) => {
 };
 
 /** What is written through a file that was opened earlier. */
-function writtenToFile(call: OutsideCall): ReturnType<Table> {
+function writtenToFile(call: ExternalCall): ReturnType<Table> {
   const {
     name,
     call: { receiver, args },

@@ -1,5 +1,5 @@
 import { oneOf } from "../../../text/patterns.ts";
-import type { OutsideCall } from "../../common/handlers/outside-call.ts";
+import type { ExternalCall } from "../../common/handlers/external-call.ts";
 
 /** Libraries that only work on data, apart from those of their calls that are in the tables. */
 export const QUIET_LIBRARIES = oneOf(
@@ -33,7 +33,7 @@ const REPORTS =
 const TABLED_LIBRARIES =
   /^(?:requests|httpx|aiohttp|a?(?:io)?sqlite3?|psycopg\w*|asyncpg|pymysql|sqlalchemy|redis|pymongo|duckdb)$/;
 
-export function isHarmless({ name, library, receiverName }: OutsideCall): boolean {
+export function isHarmless({ name, library, receiverName }: ExternalCall): boolean {
   if (QUIET_LIBRARIES.test(library) || TABLED_LIBRARIES.test(library)) return true;
   if (receiverName === "")
     return library === ""

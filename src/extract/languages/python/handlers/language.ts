@@ -11,9 +11,9 @@ import {
   optionsOf,
   type Value,
 } from "../../../engines/machine/values.ts";
+import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
 import type { Input } from "../../common/handlers/input.ts";
 import type { Arguments, HandlerLanguage } from "../../common/handlers/language.ts";
-import type { OutsideCall, Table } from "../../common/handlers/outside-call.ts";
 import { originOf } from "../reflection.ts";
 import type { Runtime } from "../runtime.ts";
 import { isInjected } from "../schema.ts";
@@ -101,7 +101,7 @@ function sharedArguments(handler: Closure, tool: string, { whole }: Input): Argu
   return { args };
 }
 
-function methodsFor(runtime: Runtime, { name, library, receiverName, call }: OutsideCall): Closure[] | undefined {
+function methodsFor(runtime: Runtime, { name, library, receiverName, call }: ExternalCall): Closure[] | undefined {
   if (library !== "" || receiverName === "" || (DATA_METHODS.test(name) && !NAMES_SERVICE.test(receiverName)))
     return [];
   const open = new Set(runtime.machine.stack.map(({ definition }) => definition));

@@ -3,7 +3,7 @@ import { clientEffect } from "../../../effects/requests.ts";
 import { sketchOf, type Text } from "../../../effects/text.ts";
 import { is, trailOf, type Value } from "../../../engines/machine/values.ts";
 import { oneOf } from "../../../text/patterns.ts";
-import type { OutsideCall, Table } from "../../common/handlers/outside-call.ts";
+import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
 import { clientEffects, httpEffect, statementEffects } from "../../common/handlers/services.ts";
 import { DATA_METHODS, QUIET_LIBRARIES } from "./harmless.ts";
 
@@ -50,7 +50,7 @@ export const requestCalls: Table = (call) => {
   return methods.flatMap((method) => urls.map((url) => httpEffect({ method, url: whole(url), fields })));
 };
 
-function urllibEffects(call: OutsideCall): ReturnType<Table> {
+function urllibEffects(call: ExternalCall): ReturnType<Table> {
   const [address] = call.given;
   if (call.name !== "Request" && !/^url(?:open|retrieve)$/.test(call.name)) return undefined;
   if (is(address, "foreign") && address.name === "Request") return [];
@@ -127,7 +127,7 @@ export const clientCalls: Table = (call) => {
 };
 
 /** Whether this is a dictionary's or a list's method, called on what a service has answered. */
-function isOnAnswer({ name, chain, receiverName }: OutsideCall): boolean {
+function isOnAnswer({ name, chain, receiverName }: ExternalCall): boolean {
   if (DATA_METHODS.test(name) && (!ALSO_OPERATIONS.test(name) || /header|cookie|config|hook|param/i.test(receiverName)))
     return true;
   const calls = chain.slice(1).filter((step) => step.call && !SETS_UP.test(step.name));

@@ -2,7 +2,7 @@ import { codeEffect, processEffect, shellEffect } from "../../../effects/process
 import { secretEffect } from "../../../effects/secrets.ts";
 import { hasInput } from "../../../effects/text.ts";
 import { is, list, optionsOf, type Value } from "../../../engines/machine/values.ts";
-import type { OutsideCall, Table } from "../../common/handlers/outside-call.ts";
+import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
 
 const SHELLS =
   /^(?:os\.(?:system|popen)|subprocess\.get(?:status)?output|asyncio\.create_subprocess_shell|pexpect\.(?:run|spawn)|\w*\.exec_command|(?:fabric|invoke|asyncssh)\.(?:run|sudo|create_process)|\w*\.exec_run)$/;
@@ -35,7 +35,7 @@ export const processCalls: Table = (call) => {
 };
 
 /** An interpreter may be handed its code once it has been started. */
-function writtenToProcess(call: OutsideCall): ReturnType<Table> {
+function writtenToProcess(call: ExternalCall): ReturnType<Table> {
   const start = call.chain.find((step) => step.call && /^(?:Popen|create_subprocess_exec)$/.test(step.name));
   const stdin = call.text(call.argument(0, "input"));
   if (!start?.call || !hasInput(stdin)) return [];
@@ -59,6 +59,6 @@ export const environmentCalls: Table = (call) => {
   return effect && [effect];
 };
 
-function keyOf({ library, name }: OutsideCall): string {
+function keyOf({ library, name }: ExternalCall): string {
   return `${library}.${name}`;
 }

@@ -1,12 +1,12 @@
 import { looksSecret } from "../../../../code/credentials.ts";
 import { accessOfName } from "../../../../effects/occurrence.ts";
 import { clientEffect } from "../../../../effects/requests.ts";
-import { Thing, Unknown } from "../../../../engines/javascript/evaluate/values.ts";
+import { ObjectValue, Unknown } from "../../../../engines/javascript/evaluate/values.ts";
 import { anyOf } from "../../../../text/patterns.ts";
 import { environmentIn } from "../sources.ts";
 import { fieldsOf } from "../texts.ts";
 import { DATA_METHODS, isQuiet, LOGS, MODEL_CLIENTS, SERVICE_CLIENTS } from "./libraries.ts";
-import type { OutsideCall, Table } from "./table.ts";
+import type { ExternalCall, Table } from "./table.ts";
 
 /** Calls that make or set up a client, and send nothing. */
 const SETS_UP = anyOf([
@@ -48,7 +48,7 @@ export const clientCalls: Table = (call) => {
 };
 
 /** By its name or its package's, by being set up with a secret, or by calls shaped like `client.notes.delete()`. */
-function isClient({ run, library, chain, isUnresolved }: OutsideCall): boolean {
+function isClient({ run, library, chain, isUnresolved }: ExternalCall): boolean {
   if (isUnresolved || isQuiet(library)) return false;
   if (SERVICE_CLIENTS.test(library) || MODEL_CLIENTS.test(library)) return true;
   const [instance, resource, operation] = chain.slice(-3);
@@ -56,6 +56,7 @@ function isClient({ run, library, chain, isUnresolved }: OutsideCall): boolean {
   if (instance?.args && !resource?.args && resource?.name?.endsWith("s") && accessOfName(operation?.name ?? ""))
     return true;
   const settings = chain.flatMap(({ args = [] }) => args);
-  if (settings.some((each) => each instanceof Thing && CREDENTIALS.some((key) => each.slots?.has(key)))) return true;
+  if (settings.some((each) => each instanceof ObjectValue && CREDENTIALS.some((key) => each.slots?.has(key))))
+    return true;
   return environmentIn(run, settings, 60).some(({ name = "" }) => looksSecret(name));
 }

@@ -3,7 +3,7 @@ import { hasFreeInput } from "../../../../effects/text.ts";
 import { isCallable, presentOptions, type Value } from "../../../../engines/javascript/evaluate/values.ts";
 import { textOf, textsOf } from "../texts.ts";
 import { BROWSERS } from "./libraries.ts";
-import { type OutsideCall, optionOf, type Table } from "./table.ts";
+import { type ExternalCall, optionOf, type Table } from "./table.ts";
 
 /** Functions that run the text of their first argument. */
 const EVALUATORS: [library: RegExp, name: RegExp][] = [
@@ -37,7 +37,7 @@ export const codeCalls: Table = (call) => {
   return undefined;
 };
 
-function evaluated({ run }: OutsideCall, code: Value, target: string): ReturnType<Table> {
+function evaluated({ run }: ExternalCall, code: Value, target: string): ReturnType<Table> {
   const texts = presentOptions(code).filter((option) => !isCallable(option));
   return texts.flatMap((text) => textsOf(run, text)).map((text) => codeEffect(text, target));
 }

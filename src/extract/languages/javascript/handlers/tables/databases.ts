@@ -8,7 +8,7 @@ import { isVerbChecked } from "../checks.ts";
 import { holesOf, textOf, textsOf } from "../texts.ts";
 import { isInHousekeeping } from "./files.ts";
 import { DATABASES, STORES } from "./libraries.ts";
-import { isOptions, type OutsideCall, optionOf, type Table } from "./table.ts";
+import { type ExternalCall, isOptions, optionOf, type Table } from "./table.ts";
 
 const TAKES_STATEMENT =
   /^(?:query|exec|execute|executeQuery|prepare|run|all|get|each|raw|unsafe|batch|command|any|many|one|oneOrNone|none|runAndReadAll|createQueryJob|\$(?:query|execute)RawUnsafe)$/;
@@ -32,7 +32,7 @@ export const databaseCalls: Table = (call) => {
 };
 
 /** A statement of the caller's only reads if its connection was opened so, or if its verb was checked on the way here. */
-function withGuards(call: OutsideCall, effects: ReturnType<Table>): ReturnType<Table> {
+function withGuards(call: ExternalCall, effects: ReturnType<Table>): ReturnType<Table> {
   const isGuarded = (effect: Unplaced | undefined): boolean =>
     Boolean(effect?.controlled) && (isOpenedReadOnly(call) || isVerbChecked(call.run, effect?.parameters ?? []));
   return effects?.map((effect) => {
@@ -46,7 +46,7 @@ function withGuards(call: OutsideCall, effects: ReturnType<Table>): ReturnType<T
   });
 }
 
-function statementEffects(call: OutsideCall, isDatabase: boolean): (Unplaced | undefined)[] | undefined {
+function statementEffects(call: ExternalCall, isDatabase: boolean): (Unplaced | undefined)[] | undefined {
   const { run, name, names, isUnresolved, args } = call;
   const [first, ...rest] = args;
   if (first === undefined || first instanceof Closure) return undefined;
@@ -63,18 +63,18 @@ function statementEffects(call: OutsideCall, isDatabase: boolean): (Unplaced | u
 }
 
 /** `db.prepare(sql).run(values)` takes values, and `db.query(sql).all(values)` too. */
-function isPrepared({ chain }: OutsideCall): boolean {
+function isPrepared({ chain }: ExternalCall): boolean {
   return chain.slice(0, -1).some(({ name, args }) => args && (name === "prepare" || name === "query"));
 }
 
-function preparedEffects({ run, chain, args, name }: OutsideCall): (Unplaced | undefined)[] | undefined {
+function preparedEffects({ run, chain, args, name }: ExternalCall): (Unplaced | undefined)[] | undefined {
   if (!/^(?:run|get|all|iterate|execute|bind|first)$/.test(name)) return undefined;
   const prepared = chain.findLast((link) => link.args && (link.name === "prepare" || link.name === "query"));
   const bound = args.map((value) => holesOf(run, value, "other"));
   return textsOf(run, prepared?.args?.[0]).map((text) => queryEffect(text, bound));
 }
 
-function isOpenedReadOnly(call: OutsideCall): boolean {
+function isOpenedReadOnly(call: ExternalCall): boolean {
   const settings = call.chain.flatMap(({ args = [] }) => args);
   const mode = optionOf(call, settings, "readonly", "readOnly");
   const isFlag = (value: Value): boolean => value instanceof Unknown && value.name === "OPEN_READONLY";
@@ -85,7 +85,7 @@ function isOpenedReadOnly(call: OutsideCall): boolean {
 }
 
 /** A builder's filter comes after its verb, as in `from("a").delete().eq("id", id)`, so each later link counts for that verb. */
-function operationEffects({ run, chain, args, name, library }: OutsideCall): Unplaced[] | undefined {
+function operationEffects({ run, chain, args, name, library }: ExternalCall): Unplaced[] | undefined {
   const links = [...chain.slice(0, -1).filter((link) => link.args), { name, args }];
   const given = links
     .slice(1)

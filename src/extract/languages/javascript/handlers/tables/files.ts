@@ -4,7 +4,7 @@ import { hasInput } from "../../../../effects/text.ts";
 import { presentOptions, type Value } from "../../../../engines/javascript/evaluate/values.ts";
 import { stemOf } from "../../../../paths.ts";
 import { holesOf, textOf, textsOf } from "../texts.ts";
-import type { OutsideCall, Table } from "./table.ts";
+import type { ExternalCall, Table } from "./table.ts";
 
 const FILE_SYSTEMS = /^(?:fs|graceful-fs|Deno|Bun|shelljs|write-file-atomic|jsonfile)$/;
 const REMOVERS = /^(?:rimraf|del|trash)$/;
@@ -51,7 +51,7 @@ export const fileCalls: Table = (call) => {
   );
 };
 
-function effectsAt(call: OutsideCall, kind: FileEffectKind, path: Value, content?: Value): Unplaced[] {
+function effectsAt(call: ExternalCall, kind: FileEffectKind, path: Value, content?: Value): Unplaced[] {
   const { run, site } = call;
   const isCleanUp =
     kind === "file-delete" && ON_FAILURE.test(site.source.text.slice(Math.max(site.at - 200, 0), site.at));
@@ -66,7 +66,7 @@ function effectsAt(call: OutsideCall, kind: FileEffectKind, path: Value, content
   return effects.filter((effect, index) => index === 0 || effect.kind !== "file-read");
 }
 
-export function isInHousekeeping({ run, site }: OutsideCall): boolean {
+export function isInHousekeeping({ run, site }: ExternalCall): boolean {
   const callers = run.evaluation.stack.slice(1).flatMap(({ callee }) => callee.node.name ?? []);
   return [stemOf(site.source.path), ...callers.slice(-NAMING_FRAMES)].some(isHousekeeping);
 }

@@ -3,7 +3,7 @@ import { processEffect, shellEffect } from "../../../../effects/processes.ts";
 import { splitText, type Text } from "../../../../effects/text.ts";
 import { Closure, presentOptions, Unknown, type Value } from "../../../../engines/javascript/evaluate/values.ts";
 import { textOf, textsOf, wordListsOf } from "../texts.ts";
-import { isOptions, type OutsideCall, optionOf, type Table } from "./table.ts";
+import { type ExternalCall, isOptions, optionOf, type Table } from "./table.ts";
 
 type Form = "shell" | "words" | "line" | "list" | "script";
 
@@ -46,7 +46,7 @@ function formOf(library: string, name: string): Form | undefined {
   return STARTERS.find(([libraries, names]) => libraries.test(library) && names.test(name))?.[2];
 }
 
-function startEffects(call: OutsideCall, form: Form, [first, second, third]: Value[], stdin: Text): Unplaced[] {
+function startEffects(call: ExternalCall, form: Form, [first, second, third]: Value[], stdin: Text): Unplaced[] {
   const { run } = call;
   const hasShell =
     form === "shell" ||
@@ -81,7 +81,7 @@ function isPlatformTest(shell: Value): boolean {
   return shell instanceof Unknown && !shell.traced && shell.origin !== "process";
 }
 
-function gitEffects({ run, name, args }: OutsideCall): Unplaced[] | undefined {
+function gitEffects({ run, name, args }: ExternalCall): Unplaced[] | undefined {
   if (name !== "raw" && !GIT_COMMANDS.test(name)) return undefined;
   const words = args.flatMap((argument) =>
     typeof argument === "string" ? [[argument]] : (wordListsOf(run, argument)[0] ?? []),

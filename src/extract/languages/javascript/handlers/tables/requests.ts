@@ -3,10 +3,10 @@ import { HTTP_METHODS, requestEffect } from "../../../../effects/requests.ts";
 import { sketchOf, type Text } from "../../../../effects/text.ts";
 import {
   Joined,
+  ObjectValue,
   oneOf,
   optionsOf,
   presentOptions,
-  Thing,
   Unknown,
   type Value,
 } from "../../../../engines/javascript/evaluate/values.ts";
@@ -14,7 +14,7 @@ import { pathOf } from "../input.ts";
 import { noteWholeEnvironmentIn } from "../secrets.ts";
 import { fieldsOf, textsOf } from "../texts.ts";
 import { BROWSERS, HTTP_CLIENTS, isQuiet } from "./libraries.ts";
-import { isOptions, type OutsideCall, optionOf, type Table } from "./table.ts";
+import { type ExternalCall, isOptions, optionOf, type Table } from "./table.ts";
 
 const SENDS = /^(?:|default|fetch|\$fetch|ofetch|request|stream|axios|got|ky)$/;
 const MAKES_INSTANCE = /^(?:create|extend|createClient)$/;
@@ -55,7 +55,7 @@ export const requestCalls: Table = (call) => {
 };
 
 /** `fetch(url, options)`, `axios(options)` or `client.post(url, body, options)`. */
-function clientRequest(call: OutsideCall, verb: string | undefined): Unplaced[] {
+function clientRequest(call: ExternalCall, verb: string | undefined): Unplaced[] {
   const { chain } = call;
   const [given] = call.args;
   const args =
@@ -74,7 +74,7 @@ function clientRequest(call: OutsideCall, verb: string | undefined): Unplaced[] 
   return sent(call, method, isAbsolute ? url : new Joined([base, "/", url]), isOptions(first) ? args : args.slice(1));
 }
 
-function nodeRequest(call: OutsideCall, args: Value[], body: Value[]): Unplaced[] {
+function nodeRequest(call: ExternalCall, args: Value[], body: Value[]): Unplaced[] {
   const [first] = args;
   const host = optionOf(call, args, "hostname", "host");
   const parsed = presentOptions(host)
@@ -86,7 +86,7 @@ function nodeRequest(call: OutsideCall, args: Value[], body: Value[]): Unplaced[
   return sent(call, optionOf(call, args, "method") ?? "GET", url, [...args.filter(isOptions), ...body]);
 }
 
-function sent(call: OutsideCall, method: Value, url: Value, rest: Value[]): Unplaced[] {
+function sent(call: ExternalCall, method: Value, url: Value, rest: Value[]): Unplaced[] {
   const { run, site } = call;
   const fields = fieldsOf(run, [...rest, url]);
   noteWholeEnvironmentIn(run, rest, site);
@@ -97,12 +97,12 @@ function sent(call: OutsideCall, method: Value, url: Value, rest: Value[]): Unpl
 }
 
 /** A method that the caller chooses from a list is each of that list. */
-function methodsOf({ run }: OutsideCall, method: Value): Text[] {
+function methodsOf({ run }: ExternalCall, method: Value): Text[] {
   const expanded = optionsOf(method).flatMap((option): Value[] => {
     const chosen = option instanceof Unknown && option.args && option.parent ? option.parent : option;
     return (
       (chosen instanceof Unknown && run.inputs.declared.get(pathOf(chosen) ?? "")?.enum) || [
-        option instanceof Thing ? new Unknown() : option,
+        option instanceof ObjectValue ? new Unknown() : option,
       ]
     );
   });

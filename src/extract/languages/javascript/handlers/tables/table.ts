@@ -3,16 +3,16 @@ import { getMember } from "../../../../engines/javascript/evaluate/members.ts";
 import {
   type Invocation,
   List,
+  ObjectValue,
   oneOf,
   presentOptions,
-  Thing,
   type Unknown,
   type Value,
 } from "../../../../engines/javascript/evaluate/values.ts";
 import type { Run } from "../run.ts";
 
 /** A call of code that is not the server's own. */
-export interface OutsideCall extends Invocation {
+export interface ExternalCall extends Invocation {
   run: Run;
   callee: Unknown;
   /** How the callee came about, from the import to the callee itself. */
@@ -28,18 +28,18 @@ export interface OutsideCall extends Invocation {
 }
 
 /** The effects of a call, which may be none. Undefined if the table does not know the call. */
-export type Table = (call: OutsideCall) => (Unplaced | undefined)[] | undefined;
+export type Table = (call: ExternalCall) => (Unplaced | undefined)[] | undefined;
 
 export function isOptions(value: Value): boolean {
   return presentOptions(value).some(
-    (option) => option instanceof Thing && !(option instanceof List) && !option.slots?.has("href"),
+    (option) => option instanceof ObjectValue && !(option instanceof List) && !option.slots?.has("href"),
   );
 }
 
 /** One setting among some objects of options, from the last of them that has it. */
-export function optionOf({ run }: OutsideCall, objects: readonly Value[], ...keys: string[]): Value {
+export function optionOf({ run }: ExternalCall, objects: readonly Value[], ...keys: string[]): Value {
   for (const object of objects.toReversed()) {
-    const holders = presentOptions(object).filter((option) => option instanceof Thing);
+    const holders = presentOptions(object).filter((option) => option instanceof ObjectValue);
     for (const key of keys) {
       const found = holders
         .filter(({ slots }) => slots?.has(key))

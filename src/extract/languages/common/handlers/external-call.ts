@@ -1,0 +1,104 @@
+import type { Unplaced } from "../../../effects/occurrence.ts";
+import { isShell, programName } from "../../../effects/programs.ts";
+import type { Field } from "../../../effects/requests.ts";
+import { sketchOf, splitText, type Text } from "../../../effects/text.ts";
+import type { Expression } from "../../../engines/machine/syntax.ts";
+import { type Call, type Foreign, is, optionsOf, trailOf, type Value } from "../../../engines/machine/values.ts";
+import type { Input } from "./input.ts";
+import { Texts } from "./texts.ts";
+
+/** The effects of a call, or undefined if the table does not know it. An empty list says that it has none. */
+export type Table = (call: ExternalCall) => (Unplaced | undefined)[] | undefined;
+
+const SPLITS = /^(?:split|Split|Fields)$/;
+
+/** A call of code that is not the server's own, as the tables of effects see it. */
+export class ExternalCall {
+  readonly name: string;
+  /** The package that the callee comes from. Empty for a built-in, and for a method of an object that is not known. */
+  readonly library: string;
+  /** The calls and members that led to it, nearest first. */
+  readonly chain: Foreign[];
+  readonly call: Call;
+  readonly input: Input;
+
+  constructor(callee: Value, call: Call, input: Input) {
+    const trail = trailOf(callee).flatMap((step) => (is(step, "struct") ? trailOf(step.type) : [step]));
+    this.chain = trail.filter((step) => is(step, "foreign"));
+    this.name = is(callee, "foreign") || is(callee, "native") ? callee.name : "";
+    this.library = this.chain.find(({ origin }) => !origin.startsWith("%"))?.origin ?? "";
+    this.call = call;
+    this.input = input;
+  }
+
+  /** What the code calls the object whose method this is. */
+  get receiverName(): string {
+    const { callee } = this.call;
+    return callee?.kind === "member" ? (namesIn(callee.object)[0] ?? "(value)") : "";
+  }
+
+  /** Whether the code calls the receiver, or what it is a part of, a client. */
+  get isOnClient(): boolean {
+    const { callee } = this.call;
+    const names = [
+      ...(callee?.kind === "member" ? namesIn(callee.object) : []),
+      ...this.chain.slice(1, 4).flatMap(({ name, of }) => (of ? [name] : [])),
+    ];
+    return !this.chain[0]?.isInput && names.some((name) => /(?:client|api|docker)$/i.test(name));
+  }
+
+  get given(): Value[] {
+    return [...this.call.args, ...this.call.named.values()];
+  }
+
+  /** An argument, by position or by any of its names. */
+  argument(position: number, ...names: string[]): Value | undefined {
+    const name = names.find((each) => this.call.named.has(each));
+    return name === undefined ? this.call.args[position] : this.call.named.get(name);
+  }
+
+  /** A keyword argument of the call that made the receiver, such as a client's `base_url`. */
+  setting(...names: string[]): Value | undefined {
+    return this.chain.flatMap(({ call }) => names.flatMap((name) => call?.named.get(name) ?? []))[0];
+  }
+
+  forms(value: Value | undefined, isForShell = false): Text[] {
+    return new Texts(this.input, isForShell).forms(value);
+  }
+
+  text(value: Value | undefined): Text {
+    return value === undefined ? [] : new Texts(this.input).first(value);
+  }
+
+  fields(values: readonly (Value | undefined)[] = this.given): Field[] {
+    const texts = new Texts(this.input);
+    const keys = new Map([...this.call.named].map(([key, value]) => [value, key]));
+    return values.flatMap((value) => texts.fields(value, keys.get(value ?? null)));
+  }
+
+  /** The words of a command line, for each list that it may be. A text that is split gives its words. */
+  commands(value: Value | undefined): Text[][] {
+    const wordsOf = (word: Value, isForShell = false): Text[] => {
+      const split = trailOf(word).find((step) => is(step, "foreign") && step.call && SPLITS.test(step.name));
+      const call = is(split, "foreign") ? split.call : undefined;
+      const subject = call && [call.receiver, ...call.args].find((each) => this.input.within(each).length > 0);
+      return subject ? splitText(this.text(subject), /\s+/) : this.forms(word, isForShell).slice(0, 1);
+    };
+    return optionsOf(value)
+      .filter((option) => option !== null)
+      .flatMap((option) => {
+        const [program = null, ...rest] = is(option, "list") ? option.items : [option];
+        const isForShell = isShell(programName(sketchOf(this.text(program))));
+        const tail = rest.flatMap((word) => wordsOf(word, isForShell));
+        return optionsOf(program)
+          .slice(0, 4)
+          .map((each) => [...wordsOf(each), ...tail]);
+      });
+  }
+}
+
+function namesIn(expression: Expression): string[] {
+  if (expression.kind === "call") return namesIn(expression.callee);
+  if (expression.kind === "member") return [expression.name, ...namesIn(expression.object)];
+  return expression.kind === "name" ? [expression.name] : [];
+}

@@ -1,0 +1,151 @@
+import { callModelled } from "../../../engines/javascript/builtins/libraries.ts";
+import { call } from "../../../engines/javascript/evaluate/calls.ts";
+import { chainOf, isSchema } from "../../../engines/javascript/evaluate/schema-shape.ts";
+import {
+  Closure,
+  type Invocation,
+  isCallable,
+  ObjectValue,
+  oneOf,
+  optionsOf,
+  presentOptions,
+  UNKNOWN,
+  Unknown,
+  type Value,
+} from "../../../engines/javascript/evaluate/values.ts";
+import { packageNameOf } from "../../../engines/javascript/project/resolve.ts";
+import { FRAMEWORK } from "../tools/sdk.ts";
+import { writtenCallee } from "./bundled.ts";
+import { noteValidation } from "./checks.ts";
+import { callOnData, isDataCall } from "./data.ts";
+import { callOwnMethod } from "./methods.ts";
+import type { Run } from "./run.ts";
+import { noteSecretsIn } from "./secrets.ts";
+import { holdsInput, inputsIn } from "./sources.ts";
+import { MEMORY } from "./state.ts";
+import { effectsOf } from "./tables/effects-of.ts";
+import { HOLDS_OWN_OBJECTS, QUIET, TRANSFORMS } from "./tables/libraries.ts";
+import type { ExternalCall } from "./tables/table.ts";
+import { noteUnfollowed } from "./unfollowed.ts";
+
+const VALIDATES = /^(?:safeParse|parse)(?:Async)?$/;
+
+/** A call of code that is not the server's own: notes its effects, runs its callbacks and says what it gives back. */
+export function callExternal(run: Run, callee: Unknown, invocation: Invocation): Value {
+  const { evaluation } = run;
+  const wrapped = wrappedBy(callee);
+  if (wrapped) return call(evaluation, wrapped, invocation);
+  const outside = describe(run, callee, invocation);
+  if (isValidation(outside)) return validated(outside);
+  if (callee.origin === "async_hooks" && /^(?:run|getStore)$/.test(outside.name)) return callStorage(outside);
+  const modelled = outside.hasInput ? undefined : callModelled(evaluation, callee, invocation);
+  if (modelled) return modelled.value;
+  if (FRAMEWORK.test(callee.origin ?? "") && !outside.isUnresolved && !outside.names.includes("Client"))
+    return answerOf(outside);
+  const effects = callee.traced && outside.isUnresolved ? undefined : effectsOf(outside);
+  for (const effect of effects ?? []) run.note(effect, invocation.site);
+  if (effects?.length) noteSecretsIn(run, [...invocation.args, callee], invocation.site);
+  if (!effects && isDataCall(outside)) return callOnData(outside);
+  const own = !effects && outside.isUnresolved ? callOwnMethod(outside) : undefined;
+  if (own) return own.value;
+  if (!effects) noteUnfollowed(outside);
+  const answer = answerOf(outside, !effects && outside.hasInput && transforms(outside));
+  return oneOf([...runCallbacks(outside).filter(() => !effects), answer]);
+}
+
+function describe(run: Run, callee: Unknown, invocation: Invocation): ExternalCall {
+  const chain = chainOf(callee);
+  const global = callee.origin === "globalThis" ? chain[1]?.name : undefined;
+  const origin =
+    global && /^(?:[A-Z]|structuredClone|crypto|process|performance|set|clear)/.test(global)
+      ? global
+      : (callee.origin ?? "");
+  const isUnresolved =
+    origin === "" ||
+    (/^global(?:This)?$/.test(origin) && chain.length > 2 && chain[1]?.name !== "fetch") ||
+    origin === MEMORY ||
+    /^[./#~]|^@\//.test(origin) ||
+    (HOLDS_OWN_OBJECTS.test(origin) && chain.length > 2);
+  const written = isUnresolved ? writtenCallee(invocation.site) : chain.flatMap(({ name }) => name ?? []);
+  const names = written.length > 1 || chain.length < 2 ? written : chain.flatMap(({ name }) => name ?? []);
+  // A method of something that is missing has lost even its name.
+  const name = callee === UNKNOWN && names.length > 1 ? names.at(-1) : callee.name;
+  const given = invocation.args.flatMap((argument) => [...inputsIn(run, argument).keys()]);
+  // Whatever is handed the whole input may look at any of it.
+  for (const path of given) if (!VALIDATES.test(callee.name ?? "")) run.inputs.used.add(path);
+  return {
+    ...invocation,
+    run,
+    callee,
+    chain,
+    library: isUnresolved ? "" : packageNameOf(origin),
+    name: callee.args ? "" : (name ?? ""),
+    names,
+    isUnresolved,
+    hasInput: given.length > 0,
+  };
+}
+
+/** `promisify(exec)`, `memoize(load)` and `withTracing(handler)` give a function that calls the one they were given. */
+function wrappedBy({ origin, name, args }: Unknown): Value {
+  if (name === "promisify" && args) return args[0];
+  if (origin === "fetch-cookie" && args) return args[0];
+  return args?.findLast(
+    (argument) => isCallable(argument) && !(argument instanceof Closure && argument.node.kind === "class"),
+  );
+}
+
+function isValidation({ callee, name, library, args, isUnresolved, run }: ExternalCall): boolean {
+  if (!VALIDATES.test(name) || !args.some((argument) => holdsInput(run, argument))) return false;
+  return (
+    isSchema(callee.parent) ||
+    /zod|valibot|typebox/.test(library) ||
+    FRAMEWORK.test(library) ||
+    (isUnresolved && args[0] instanceof ObjectValue)
+  );
+}
+
+function validated({ run, callee, name, args }: ExternalCall): Value {
+  const data = args.find((argument) => holdsInput(run, argument));
+  noteValidation(run, data === args[0] ? callee.parent : args[0]);
+  return name.startsWith("safe")
+    ? run.evaluation.objectValue({ success: UNKNOWN, error: new Unknown("zod"), data, output: data })
+    : data;
+}
+
+/** An `AsyncLocalStorage` gives back what it was last run with, or whatever the transport put there. */
+function callStorage({ run, callee, name, args: [store, body, ...args], site }: ExternalCall): Value {
+  if (name === "getStore") return run.stores.get(callee.parent) ?? new Unknown(MEMORY);
+  run.stores.set(callee.parent, store);
+  return call(run.evaluation, body, { self: undefined, args, site });
+}
+
+/** Whether a library's call gives back its input in another form, and not an answer to it. */
+function transforms({ name, library, chain, isUnresolved }: ExternalCall): boolean {
+  return TRANSFORMS.test(name) || (!isUnresolved && QUIET.test(library) && !chain.some((link) => link.args));
+}
+
+function answerOf({ run, callee: { origin, name, parent }, args, callee }: ExternalCall, traced = false): Unknown {
+  run.evaluation.spend(4);
+  // What is called may itself be the result of a call, whose arguments are an instance's settings.
+  const answer = Object.assign(new Unknown(origin, name, callee.args ? callee : parent, args), { traced });
+  if (!traced && (args.length > 0 || parent?.args)) run.answers.add(answer);
+  return answer;
+}
+
+/** A library calls what it is given, with values of its own. A page's `evaluate` passes on the rest of its arguments. */
+function runCallbacks({ run, callee, args, name, site }: ExternalCall): Value[] {
+  const { evaluation } = run;
+  return args.flatMap((argument, index) =>
+    optionsOf(argument).flatMap((callback) => {
+      if (!isCallable(callback) || (callback instanceof Closure && callback.node.kind === "class")) return [];
+      const own = Array.from(
+        { length: 3 },
+        () => new Unknown(callee.origin, undefined, callee.traced ? undefined : callee.parent),
+      );
+      for (const value of own) run.answers.add(value);
+      const given = name.startsWith("evaluate") ? args.slice(index + 1) : own;
+      return presentOptions(evaluation.maybe(() => call(evaluation, callback, { self: undefined, args: given, site })));
+    }),
+  );
+}
