@@ -1,6 +1,7 @@
 import type { Effect } from "../../model/effect.ts";
 import { isOthersFile } from "./files.ts";
 import type { Occurrence } from "./occurrence.ts";
+import { isUpkeep } from "./upkeep.ts";
 
 /** An effect as it is stored. Some mean something else beside another of the same handler. */
 export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): Effect {
@@ -10,8 +11,11 @@ export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): E
     carriesCode: _carriesCode,
     branch: _branch,
     isCleanUp: _isCleanUp,
+    isCallersPath: _isCallersPath,
+    helpers: _helpers,
     ...effect
   } = occurrence;
+  if (isUpkeep(occurrence, all)) return { ...effect, internal: true };
   if (effect.kind === "process") return { ...effect, ...ofProcess(occurrence, all) };
   if (effect.kind === "file-delete" || effect.kind === "file-write") return { ...effect, ...ofFile(occurrence, all) };
   // What a handler writes with no input, beside making its tables, is a database being set up or migrated.
@@ -58,6 +62,7 @@ function ofDeletion(deletion: Occurrence, all: readonly Occurrence[]): Partial<E
     (other) => other.target === "INSERT" && other.subject === subject && other.branch === deletion.branch,
   );
   if (target === "DELETE" && kind === "database" && subject !== undefined && isReplaced) return { access: "write" };
+  if (kind === "network" && all.some((other) => isPartOfUpdate(deletion, other))) return { access: "write" };
   if (kind !== "network" || fromInput) return {};
   const earlier = all.slice(0, at).filter((other) => other.kind === "network" && !other.internal);
   // Some APIs answer a query with an object of its own, which has to be deleted afterwards.
@@ -65,4 +70,11 @@ function ofDeletion(deletion: Occurrence, all: readonly Occurrence[]): Partial<E
   // What is looked up by the caller's word and then deleted by its id is what the caller names.
   const lookUp = earlier.at(-1);
   return lookUp?.access === "read" && lookUp.fromInput ? { fromInput: true, parameters: lookUp.parameters } : {};
+}
+
+/** A helper may clear a part of what the same call goes on to update with more of the caller's input. */
+function isPartOfUpdate({ helpers = [], branch, parameters = [] }: Occurrence, other: Occurrence): boolean {
+  const written = other.kind === "network" && other.access === "write" ? (other.parameters ?? []) : [];
+  const isWider = written.length > parameters.length && parameters.every((name) => written.includes(name));
+  return helpers.length > 1 && other.branch === branch && parameters.length > 0 && isWider;
 }

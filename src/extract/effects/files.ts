@@ -28,6 +28,7 @@ export function fileEffect(kind: FileEffectKind, path: Text, content: Text = [])
     internal: isHousekeeping(namesIn(path)) || (!hasInput(path) && isOwnState(sketch)),
     subject: subjectOf(path),
     carriesCode: hasFreeInput(content),
+    isCallersPath: hasFreeInput(path.filter((part) => part !== "").slice(0, 1)),
   });
 }
 

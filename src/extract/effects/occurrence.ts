@@ -13,9 +13,14 @@ export interface Unplaced extends Omit<Effect, "location" | "path"> {
   operands?: string[];
   /** Whether a program runs its first operand, or whether the caller is free to write anything into a file. */
   carriesCode?: boolean;
+  /** For a file: the path opens with the caller's input, so that it may lie anywhere. */
+  isCallersPath?: boolean;
 }
 
-export interface Occurrence extends Unplaced, Pick<Effect, "location" | "path"> {}
+export interface Occurrence extends Unplaced, Pick<Effect, "location" | "path"> {
+  /** The names of the functions between the handler and the effect, outermost first. */
+  helpers?: readonly string[];
+}
 
 const DELETES = /^(?:delete|del|remove|destroy|drop|purge|truncate|erase|wipe|terminate|unlink|rm|rmdir)$/;
 const WRITES =
@@ -39,6 +44,10 @@ export function accessOfName(name: string): Access | undefined {
   if (DELETES.test(verb)) return "delete";
   if (WRITES.test(verb)) return "write";
   return READS.test(verb) ? "read" : undefined;
+}
+
+export function isChange({ kind, access }: Unplaced): boolean {
+  return kind === "file-write" || kind === "file-delete" || access === "write" || access === "delete";
 }
 
 export function worstAccess(accesses: readonly (Access | undefined)[]): Access | undefined {

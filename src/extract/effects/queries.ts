@@ -19,6 +19,9 @@ const SHAPE = anyOf([
   /^\(?(?:(?:DROP|CREATE|ALTER|TRUNCATE) (?:TABLE|INDEX|DATABASE|SCHEMA|VIEW|UNIQUE) |PRAGMA \w|MATCH ?\()/,
 ]);
 const READ_ONLY = /\bREAD ONLY\b|\bQUERY_ONLY\b|TRANSACTION_READ_ONLY/;
+/** An update that only notes when or how often a row was read. */
+const NOTES_USE =
+  /^UPDATE \S+ SET (?:\w{0,30}(?:ACCESS(?:ED|_COUNT)|LAST_(?:USED|SEEN)|HITS?|(?:USE|USAGE|VIEW)_COUNT)(?:_\w{1,12})? ?=[^,=]{1,80}?(?:, ?| (?=WHERE)))+WHERE /;
 const STORE_DELETES = /^(?:findOneAndDelete|findByIdAnd(?:Delete|Remove)|flush(?:all|db)|[hx]del)$/i;
 const STORE_WRITES =
   /^(?:findOneAnd(?:Update|Replace)|findByIdAndUpdate|bulkWrite|[hm]set|setex|[lr]push|[szx]add|incr|decr)$/i;
@@ -45,7 +48,9 @@ export function queryEffect(statement: Text, bound: readonly Text[] = []): Unpla
     internal:
       !controlled &&
       access !== "read" &&
-      (isOwnTable(table, access, [statement, ...bound]) || /^CREATE .*IF NOT EXISTS/.test(worst)),
+      (isOwnTable(table, access, [statement, ...bound]) ||
+        /^CREATE .*IF NOT EXISTS/.test(worst) ||
+        NOTES_USE.test(worst)),
     subject: table,
   });
 }

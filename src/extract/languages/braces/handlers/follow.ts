@@ -1,6 +1,5 @@
 import type { HandlerFacts } from "../../../../model/effect.ts";
 import { formatLocation, type Parameter, type ToolDefinition } from "../../../../model/tool.ts";
-import { isHousekeeping } from "../../../effects/files.ts";
 import { handlerFacts } from "../../../effects/handler-facts.ts";
 import type { Occurrence } from "../../../effects/occurrence.ts";
 import { hasInput, type Text } from "../../../effects/text.ts";
@@ -66,7 +65,12 @@ class Walk {
     this.parameters = parameters;
   }
 
-  through(code: Omit<Handler, "inputs">, given: ReadonlyMap<string, Text>, path: string[]): void {
+  through(
+    code: Omit<Handler, "inputs">,
+    given: ReadonlyMap<string, Text>,
+    path: string[],
+    helpers: string[] = [],
+  ): void {
     const texts = new Texts(this.project, code, given, this.parameters);
     for (const use of code.uses) {
       this.project.spend(1 + code.uses.length / 32);
@@ -74,19 +78,15 @@ class Walk {
       const callees = this.calleesOf(use, code.holder);
       const [callee] = callees.length === 1 ? callees : [];
       const effects = callee ? undefined : effectsOf(use, texts, code.uses);
-      for (const effect of effects ?? []) {
-        const isUpkeep =
-          path.length > 1 && !effect?.controlled && effect?.access !== "delete" && isHousekeeping(code.holder.name);
-        if (effect) this.occurrences.push({ ...effect, ...(isUpkeep && { internal: true }), location, path });
-      }
+      for (const effect of effects ?? []) if (effect) this.occurrences.push({ ...effect, location, path, helpers });
       const args = argumentsAt(use).flatMap(({ name, value }) => (name === "<>" ? [] : [texts.of(value)]));
-      if (callee) this.enter(callee, args, [...path, location]);
+      if (callee) this.enter(callee, args, [...path, location], [...helpers, callee.name]);
       else if (!effects && (callees.length > 0 || (args.some(hasInput) && !HARMLESS.test(calleeName(use.expression)))))
         this.isComplete = false;
     }
   }
 
-  private enter(holder: Declaration, args: Text[], path: string[]): void {
+  private enter(holder: Declaration, args: Text[], path: string[], helpers: string[]): void {
     if (path.length > DEEPEST_CALL || this.callsLeft-- <= 0) {
       this.isComplete = false;
       return;
@@ -96,7 +96,7 @@ class Walk {
     // Branches are not told apart, so a helper that is told what to do would seem to do all that it can.
     const isTold = body.arms.size > 1 && args.some((text) => !hasInput(text));
     if (isTold) this.isComplete = false;
-    else this.through({ holder, body, uses: body.uses }, new Map(given), path);
+    else this.through({ holder, body, uses: body.uses }, new Map(given), path, helpers);
   }
 
   private calleesOf({ expression }: Use, from: Declaration): Declaration[] {

@@ -1,3 +1,4 @@
+import { isAllowList, READING_VERB, WRITING_VERB } from "../../../effects/checks.ts";
 import { inputsOf } from "../../../effects/text.ts";
 import type { Flow } from "../../../engines/machine/execute.ts";
 import type { Expression } from "../../../engines/machine/syntax.ts";
@@ -15,11 +16,8 @@ import {
 import type { Input } from "./input.ts";
 import { Texts } from "./texts.ts";
 
-const SQL_VERB = /(?:^|[^a-z]|\\b)(?:select|insert|drop|truncate)(?![a-z])/i;
 const COMPARES = /^(?:startswith|match|search|fullmatch|findall|HasPrefix|Contains|EqualFold|Match(?:String)?)$/;
 const IS_PLAIN = /^(?:isalnum|isalpha|isdigit|isdecimal|isidentifier|isnumeric)$/;
-/** Anything in a pattern that lets a quote or a shell's operator through. */
-const LETS_SYNTAX_THROUGH = /\[\^|\\[SWD]|[;&`'"]|(?<!\\)\./;
 
 /** Follows the tests by which a handler makes sure that its input holds no syntax. */
 export class Checks {
@@ -90,7 +88,11 @@ export class Checks {
   /** Comparing the caller's text with the verbs of SQL is how code keeps a query from writing. */
   private noteVerbs(given: Value[]): void {
     const words = given.flatMap(optionsOf).flatMap((each) => (is(each, "list") ? each.items.slice(0, 40) : [each]));
-    if (words.some((word) => typeof word === "string" && word.length < 400 && SQL_VERB.test(word)))
+    if (
+      words.some(
+        (word) => typeof word === "string" && word.length < 400 && (READING_VERB.test(word) || WRITING_VERB.test(word)),
+      )
+    )
       for (const name of this.namesIn(given)) this.input.verbChecked.add(name);
   }
 
@@ -101,11 +103,4 @@ export class Checks {
 
 function isComparison(test: Expression): boolean {
   return test.kind === "binary" && /^[=!]=$/.test(test.operator) && test.right.kind === "literal" && !test.right.value;
-}
-
-function isAllowList(pattern: string, isAnchored: boolean): boolean {
-  if (pattern.length > 400 || !(isAnchored || (pattern.startsWith("^") && /(?:\$|\\[Zz])$/.test(pattern))))
-    return false;
-  // Within brackets a dot is only a dot.
-  return !LETS_SYNTAX_THROUGH.test(pattern.replace(/\[(?!\^)(?:\\.|[^\]\\])*\]/g, (set) => set.replaceAll(".", "")));
 }

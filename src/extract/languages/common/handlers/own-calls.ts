@@ -45,6 +45,10 @@ export class OwnCalls {
     this.checks = new Checks(input);
   }
 
+  miss(_why: string, _call?: Call): void {
+    this.missed++;
+  }
+
   trusts(test: Expression, scope: Scope): boolean {
     const isTrusted = isDecidedLocally(test, scope, this.open.at(-1)?.definition);
     if (isTrusted) this.decisions++;
@@ -67,7 +71,7 @@ export class OwnCalls {
     if (isOpen || (stack.length > 0 && !hasInput && LOGS.test(definition.name))) return unfollowed;
     const known = stack.length > 0 ? this.summaries.find(closure, given, hasInput, unknown) : undefined;
     for (const occurrence of known?.occurrences ?? []) this.occurrences.repeat(occurrence, call.at);
-    if (known && !known.isComplete) this.missed++;
+    if (known && !known.isComplete) this.miss("summary", call);
     if (known) return known.result;
     const observed = this.observe(closure, call, hasInput, unfollowed);
     this.summaries.keep(closure, given, hasInput, observed);
@@ -82,7 +86,7 @@ export class OwnCalls {
       (open, at) => open.definition === definition && this.open[at]?.scope === scope,
     );
     if (earlier.some((open) => choosing(call).every((value) => choosing(open.call).includes(value)))) return true;
-    if (earlier.length >= MOST_ENTRIES) this.missed++;
+    if (earlier.length >= MOST_ENTRIES) this.miss("recursion", call);
     return earlier.length >= MOST_ENTRIES;
   }
 
@@ -122,7 +126,7 @@ export class OwnCalls {
     } finally {
       machine.helperCallEnd += kept;
     }
-    this.missed++;
+    this.miss(machine.stack.length < DEEPEST_STACK ? "steps" : "depth", machine.stack.at(-1)?.call);
     return undefined;
   }
 }

@@ -58,7 +58,7 @@ export class Run implements Tracer {
     if (is(callee, "closure")) return this.own.call(callee, call);
     if (is(callee, "foreign") || is(callee, "native")) return this.callExternal(callee, call);
     // A function that is only set once the server runs may do anything with the input.
-    if (callee === null && this.tool.input.within(...call.args).length > 0) this.own.missed++;
+    if (callee === null && this.tool.input.within(...call.args).length > 0) this.own.miss("unset-function", call);
     return invokeModelled(this.language.machine, callee, call);
   }
 
@@ -83,15 +83,15 @@ export class Run implements Tracer {
     const { input } = this.tool;
     const outside = new ExternalCall(callee, call, input);
     this.own.checks.called(outside.name, call);
-    if (outside.name === "%misparsed") this.own.missed++;
+    if (outside.name === "%misparsed") this.own.miss("misparsed", call);
     const reflected = language
       .reflected?.(outside)
       ?.flatMap(optionsOf)
       .filter((each) => is(each, "closure"));
-    if (reflected?.length === 0) this.own.missed++;
+    if (reflected?.length === 0) this.own.miss("reflection", call);
     else if (reflected) return either(reflected.map((handler) => this.callHandler(handler)));
     const methods = is(callee, "foreign") ? language.methodsFor(outside) : [];
-    if (!methods) this.own.missed++;
+    if (!methods) this.own.miss("many-methods", call);
     else if (methods.length > 0) return either(methods.map((method) => this.own.call(method, call)));
     const effects = outside.name.startsWith("%") ? undefined : language.effectsOf(outside);
     if (effects) {
@@ -106,7 +106,7 @@ export class Run implements Tracer {
     const isHarmless = isModelled || outside.name.startsWith("%") || language.isHarmless(outside);
     const hasInput = input.within(...outside.given).length > 0;
     const isLostFunction = outside.library === "" && outside.receiverName === "";
-    if (!isHarmless && (hasInput || isLostFunction)) this.own.missed++;
+    if (!isHarmless && (hasInput || isLostFunction)) this.own.miss(`unknown:${outside.library}:${outside.name}`, call);
     const answers = isModelled ? [] : this.callBack(outside);
     const carries = hasInput && isHarmless && !/^%(?!printf|slice)|^(?:get|pop|getattr|next)$/.test(outside.name);
     return either([...answers, carries ? withInput(result, outside) : result]);

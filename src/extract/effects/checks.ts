@@ -1,0 +1,20 @@
+export const READING_VERB = /(?:^|[^a-z]|\\b)select(?![a-z])/i;
+export const WRITING_VERB = /(?:^|[^a-z]|\\b)(?:insert|drop|truncate)(?![a-z])/i;
+/** Anything in a pattern that lets a quote or a shell's operator through. */
+const LETS_SYNTAX_THROUGH = /\[\^|\\[SWD]|[;&`'"]|(?<!\\)\./;
+const LONGEST_PATTERN = 400;
+
+/** Whether a text that matches this regular expression holds no syntax. `isAnchored` if all of the text has to match. */
+export function isAllowList(source: string, isAnchored = false): boolean {
+  if (source.length > LONGEST_PATTERN || !(isAnchored || /^(?:\^|\\A).*(?:\$|\\[Zz])$/s.test(source))) return false;
+  // Within brackets a dot is only a dot.
+  return !LETS_SYNTAX_THROUGH.test(source.replace(/\[(?!\^)(?:\\.|[^\]\\])*\]/g, (set) => set.replaceAll(".", "")));
+}
+
+/** Whether a text in which this regular expression finds nothing holds no syntax. */
+export function isDenyList(source: string): boolean {
+  return (
+    /^\[\^[^;&`'"]{1,100}\]\+?$/.test(source) ||
+    (!source.startsWith("^") && [";", "|", "`", "$"].every((sign) => source.includes(sign)))
+  );
+}

@@ -1,0 +1,74 @@
+import { isHousekeeping, isOthersFile } from "./files.ts";
+import { isChange, type Occurrence } from "./occurrence.ts";
+import { wordsIn } from "./text.ts";
+
+/** What a server calls the records of its own work, besides caches and logs. */
+const RECORDS = /^(?:history|results?|state|stats|index(?:er|ing)?|monitor(?:ing)?|credentials?|creds|cookies?)$/;
+const PREPARES = /^(?:ensure|init|initiali[sz]e|setup|bootstrap|connect|refresh|renew|login|migrate|cleanup)$/;
+/** A fixed name or ending, or a path that was pieced together out of sight. */
+const SIDE_FILE = /^(?:<[^>]*>){3,}$|\/[^/<>]+$|\.(?:te?mp|part|lock|bak)$/;
+const HIDDEN_FOLDER = /\/\.[\w-]{1,60}(?:\/|$)/;
+const SWEEPS = /^(?:DROP|TRUNCATE|DELETE|rm|flush(?:all|db))$/i;
+
+/**
+ * Whether a change is the server's upkeep, and not the tool's work. It is work if the caller picks the place, if the input
+ * is there for its sake, or if it is all that the handler does. It is upkeep if it only comes with other work: it records
+ * what was read, or happens whatever is asked. Names settle the rest, and never excuse a place that the caller picks.
+ */
+export function isUpkeep(change: Occurrence, all: readonly Occurrence[]): boolean {
+  const { kind, controlled, fromInput, subject = "" } = change;
+  const isFile = kind === "file-write" || kind === "file-delete";
+  if (!isChange(change) || (isFile ? isOthersFile(subject) : controlled)) return false;
+  if (isFile && subject.startsWith("<temporary>")) return true;
+  if (change.isCallersPath) return isBesideCallersFile(change);
+  if (!fromInput) return isIncidental(change, all);
+  if (kind === "file-delete") return isNamed(change, /^cache[ds]?$/) || isBesideCallersFile(change);
+  if (change.access === "delete") return false;
+  return isNamedForUpkeep(change) || recordsRead(change, all);
+}
+
+/** A helper keeps a lock, a backup or an index of its own in the folder that the caller names. */
+function isBesideCallersFile(change: Occurrence): boolean {
+  const { kind, subject = "", helpers = [], carriesCode } = change;
+  if (helpers.length === 0) return false;
+  if (kind === "file-delete") return SIDE_FILE.test(subject);
+  return !carriesCode && (HIDDEN_FOLDER.test(subject) || (SIDE_FILE.test(subject) && isNamed(change, /^cache[ds]?$/)));
+}
+
+/** With no input, a helper's change happens whatever is asked. What is not the server's own must lie further from the handler. */
+function isIncidental(change: Occurrence, all: readonly Occurrence[]): boolean {
+  const { kind, helpers = [], target = "" } = change;
+  if (helpers.length === 0) return false;
+  if (isNamedForUpkeep(change) || isNamed(change, PREPARES)) return true;
+  const isSweeping = kind === "file-delete" ? /^[^.]+[^.…/]$/.test(target) : SWEEPS.test(target.split(" ")[0] ?? "");
+  if (isSweeping && !all.some((other) => other.target === "INSERT" && other.subject === change.subject)) return false;
+  const hasOtherWork = all.some((other) => other.kind !== "secret-read" && (other.fromInput || !isChange(other)));
+  return hasOtherWork && helpers.length > Number(!isLocal(change));
+}
+
+/** What is kept locally under the parameters that drive a read elsewhere is a cache or a history of that read. */
+function recordsRead(change: Occurrence, all: readonly Occurrence[]): boolean {
+  const { kind, target = "", parameters = [], helpers = [], carriesCode, subject } = change;
+  const holdsCallersText = kind === "database" || carriesCode;
+  if (!isLocal(change) || /^(?:UPDATE|ALTER|CREATE|GRANT|REVOKE)/i.test(target)) return false;
+  if (holdsCallersText && (helpers.length === 0 || parameters.length === 0)) return false;
+  const reads = all.filter((other) => other.fromInput && !isChange(other) && other.subject !== (subject ?? ""));
+  return reads.length > 0 && parameters.every((name) => reads.some((read) => read.parameters?.includes(name)));
+}
+
+function isNamedForUpkeep(change: Occurrence): boolean {
+  const { helpers = [], location, subject = "" } = change;
+  if (helpers.some(isHousekeeping)) return true;
+  if (helpers.length === 0 || !isLocal(change)) return false;
+  const module = location.split("/").slice(-2).join(" ");
+  const names = `${module} ${subject.replace(/<[^>]*>/g, " ")}`;
+  return isHousekeeping(names) || wordsIn(`${names} ${helpers.join(" ")}`).some((word) => RECORDS.test(word));
+}
+
+function isNamed({ helpers = [] }: Occurrence, word: RegExp): boolean {
+  return wordsIn(helpers.join(" ")).some((each) => word.test(each));
+}
+
+function isLocal({ kind }: Occurrence): boolean {
+  return kind !== "network" && kind !== "process";
+}
