@@ -1,9 +1,10 @@
+import { unknownResult } from "../../model/no-record.ts";
 import type { Query } from "../../model/query.ts";
 import { briefReport } from "../../model/report.ts";
 import type { Result } from "../../model/result.ts";
 import { CommandFailure } from "../command.ts";
 import { tokenFor } from "../state/registry-token.ts";
-import { type Checked, type CheckOptions, type Lookup, unknownResult } from "./checked.ts";
+import type { Checked, CheckOptions, Lookup } from "./checked.ts";
 import { fillHiddenTools } from "./endpoints/hidden-tools.ts";
 import { matchEndpoints } from "./endpoints/match-endpoints.ts";
 import { registryLookup } from "./lookups/registry-lookup.ts";

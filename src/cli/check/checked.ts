@@ -1,5 +1,6 @@
+import { mostInformative } from "../../model/no-record.ts";
 import type { Query } from "../../model/query.ts";
-import type { AmbiguousResult, Result, UnknownReason, UnknownResult } from "../../model/result.ts";
+import type { Result } from "../../model/result.ts";
 import type { Progress } from "../terminal/progress.ts";
 
 /** A check that did not run. It has no verdict, and makes the command exit 3. */
@@ -28,21 +29,16 @@ export interface CheckOptions {
 /** Answers each query, in order. It never sees the path of an endpoint that is not publicly listed. */
 export type Lookup = (queries: readonly Query[]) => Promise<Checked[]>;
 
-export function unknownResult(
-  source: Result["source"],
-  reason: UnknownReason,
-  message: string,
-  id?: string,
-): UnknownResult {
-  return { status: "unknown", source, id, queued: false, reason, message, report: null, verdict: null };
-}
-
-export function ambiguousResult(source: Result["source"], message: string, ids: string[]): AmbiguousResult {
-  return { status: "ambiguous", source, message, candidates: ids.map((id) => ({ id })), report: null, verdict: null };
-}
-
 /** Adds a sentence on how the answer was come by, after any that it has. */
-export function withNote<Answer extends Checked>(answer: Answer, note: string): Answer {
+export function withNote<Answer extends Checked>(answer: Answer, note: string | undefined): Answer {
+  if (!note) return answer;
   if (answer.status === "found") return { ...answer, note: answer.note ? `${answer.note} ${note}` : note };
   return answer.status === "unknown" ? { ...answer, message: `${note} ${answer.message}` } : answer;
+}
+
+/** Of the answers for what one name could be: a record, else a failure, else the one that says most. */
+export function bestOf(source: Result["source"], answers: Checked[]): Checked {
+  const noRecord = answers.filter((answer) => answer.status === "unknown" || answer.status === "ambiguous");
+  const having = (wanted: Checked["status"]): Checked | undefined => answers.find(({ status }) => status === wanted);
+  return having("found") ?? having("failed") ?? mostInformative(source, noRecord);
 }

@@ -1,8 +1,9 @@
 import { DOUBTS, type Doubt, type Identified } from "../../model/launch/launch.ts";
+import { unknownResult } from "../../model/no-record.ts";
 import type { Report } from "../../model/report.ts";
 import type { FoundResult } from "../../model/result.ts";
 import { verdictOf } from "../../rules/verdict.ts";
-import { type Checked, unknownResult } from "./checked.ts";
+import type { Checked } from "./checked.ts";
 
 const MINUTES: Record<string, number> = { minute: 1, hour: 60, day: 24 * 60, week: 7 * 24 * 60 };
 

@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { Files } from "../../clients/files.ts";
 import { thisMachine } from "../../clients/machine.ts";
+import { unknownResult } from "../../model/no-record.ts";
 import { capTools } from "../../model/report.ts";
 import { counted } from "../../model/text.ts";
 import { contentOfToolList } from "../../scan/content/saved-list.ts";
-import { unknownResult } from "../check/checked.ts";
 import { applySuppliedList } from "../check/endpoints/supplied-tools.ts";
 import { CommandFailure, EXIT, parseArguments, UsageError, waitSeconds } from "../command.ts";
 import { listOwner } from "../learn/apply-list.ts";

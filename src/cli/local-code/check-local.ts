@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import type { Files } from "../../clients/files.ts";
 import type { PlacedLaunch } from "../../clients/read-launch.ts";
+import { unknownResult } from "../../model/no-record.ts";
 import { briefReport, Report } from "../../model/report.ts";
 import { EXTRACTOR_VERSION, RULES_VERSION } from "../../model/versions.ts";
 import { foundResult } from "../../rules/verdict.ts";
-import { type Checked, type CheckOptions, unknownResult } from "../check/checked.ts";
+import type { Checked, CheckOptions } from "../check/checked.ts";
 import { withDoubt } from "../check/launch-caveats.ts";
 import { problemOf } from "../report-error.ts";
 import type { Item } from "../stack/item.ts";

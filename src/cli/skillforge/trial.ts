@@ -1,11 +1,11 @@
 import { Files } from "../../clients/files.ts";
+import { unknownResult } from "../../model/no-record.ts";
 import type { Report } from "../../model/report.ts";
 import { counted, messageOf, plainText, someOf } from "../../model/text.ts";
 import { contentOfToolList } from "../../scan/content/saved-list.ts";
 import type { Approved } from "../../skillforge/approval.ts";
 import { howItRuns } from "../../skillforge/integrate/limits.ts";
 import { installedServer } from "../../skillforge/integrate/tampering.ts";
-import { unknownResult } from "../check/checked.ts";
 import { applySuppliedList } from "../check/endpoints/supplied-tools.ts";
 import { UsageError, waitSeconds } from "../command.ts";
 import { toolsOf } from "../commands/learn.ts";

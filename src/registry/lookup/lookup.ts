@@ -1,4 +1,5 @@
 import { formatTarget, InvalidName } from "../../model/identifier.ts";
+import type { NoRecord } from "../../model/no-record.ts";
 import { parsePastedQuery } from "../../model/pasted/read-pasted.ts";
 import type { LookupQuery, Result } from "../../model/result.ts";
 import { isPending } from "../db/scans.ts";
@@ -11,7 +12,7 @@ import { noteDemand, wantedScans } from "./demand.ts";
 import { type FoundAnswer, foundAnswer, isRecorded, type View } from "./found.ts";
 import { readStates, type State } from "./read-states.ts";
 import { type Plan, planOf, type Resolution } from "./resolve.ts";
-import { explain, type NoRecord, unknown } from "./unknown.ts";
+import { explain, unknown } from "./unknown.ts";
 
 /** In characters of JSON, for all the results of one request. */
 const LARGEST_ANSWER = 16_000_000;

@@ -1,12 +1,20 @@
 import { splitId, toId, USUAL_PATHS } from "../../model/identifier.ts";
 import { DOUBTS } from "../../model/launch/launch.ts";
-import { listingNote } from "../../model/listing-note.ts";
+import { HOST_HAS_ENDPOINTS, type NoRecord } from "../../model/no-record.ts";
 import type { Query } from "../../model/query.ts";
-import { BRANDS, brandBySlug, brandNote, isBrandHost } from "../../rules/brands/brands.ts";
+import { BRANDS, isBrandHost } from "../../rules/brands/brands.ts";
+import {
+  type Candidate,
+  type Choice,
+  chooseByListing,
+  chooseByName,
+  lookupsFor,
+  type NameQuery,
+} from "../../rules/resolve-name.ts";
 import { isRange, picksLatest } from "../../sources/versions.ts";
 import { isPending } from "../db/scans.ts";
 import type { Probe, State } from "./read-states.ts";
-import { ambiguous, type NoRecord, unknown } from "./unknown.ts";
+import { unknown } from "./unknown.ts";
 
 /** What a query comes to: an answer, or the targets that it may mean, most likely first. */
 export type Resolution = { result: NoRecord } | { states: State[]; note?: string; endpoints?: string[] };
@@ -19,8 +27,10 @@ export interface Plan {
   resolve(states: State[], endpoints: string[]): Resolution;
 }
 
+type StateCandidate = Candidate & { state?: State };
+
 export function planOf(query: Query, polling: boolean): Plan {
-  if (query.type === "name") return brandPlan(query.name, query.version) ?? namePlan(query, polling);
+  if (query.type === "name") return namePlan(query, polling);
   if (query.type === "listing") return listingPlan(query);
   const { id, version } = query.target;
   if (query.doubt || query.cutoff) {
@@ -48,35 +58,21 @@ function rangePlan(id: string, range: string): Plan {
   };
 }
 
-function brandPlan(slug: string, version: string | null): Plan | undefined {
-  const brand = brandBySlug(slug);
-  if (!brand) return undefined;
-  const note = brandNote(brand);
-  return { probes: [{ by: "id", name: brand.server, version }], resolve: (states) => ({ states, note }) };
-}
-
-function namePlan({ name, version, packages }: Extract<Query, { type: "name" }>, polling: boolean): Plan {
-  const host = packages.find((id) => id.startsWith("remote:"));
+function namePlan(query: NameQuery, polling: boolean): Plan {
+  const { version } = query;
+  const { ids, slug } = lookupsFor(query);
+  const bySlug: Probe[] = slug ? [{ by: "slug", name: slug, version }] : [];
+  const host = slug && ids.find((id) => id.startsWith("remote:"));
   return {
-    probes: [{ by: "slug", name, version }, ...packages.map((id): Probe => ({ by: "id", name: id, version }))],
+    probes: [...bySlug, ...ids.map((id): Probe => ({ by: "id", name: id, version }))],
     host,
     resolve(states, listed) {
-      const recorded = states.filter(({ record }) => record);
-      const fits = [...recorded.map(candidateOf), ...(host ? endpointsOn(host, listed).map((id) => ({ id })) : [])];
-      if (fits.length > 1 || fits.length > recorded.length) {
-        return { result: ambiguous("That name alone does not say which artefact is meant. Give an identifier.", fits) };
-      }
-      if (recorded.length === 0) return { states };
+      const endpoints = (host ? endpointsOn(host, listed) : []).map((id): Candidate => ({ id, status: "listed" }));
+      const choice = chooseByName<StateCandidate>("registry", query, [...states.map(candidateOf), ...endpoints]);
       // Which of two namesakes someone waiting is given must not depend on which scan ends first.
       const undecided = states.filter(({ record, scan }) => !record && scan?.state === "queued" && !scan.failures);
-      if (polling && undecided.length > 0) return { states: undecided };
-      // A record of the less likely package must not pass silently for the likelier one.
-      const [first] = states;
-      const unchecked = first && !first.record && first.scan?.state !== "absent";
-      return {
-        states: recorded,
-        note: unchecked ? `The name could also be ${first.target.id}, which has not been checked.` : undefined,
-      };
+      const waits = polling && "chosen" in choice && undecided.length > 0 && states.some(({ record }) => record);
+      return waits ? { states: undecided } : resolutionOf(choice);
     },
   };
 }
@@ -90,16 +86,7 @@ function listingPlan({ name, version }: Extract<Query, { type: "listing" }>): Pl
     resolve(states) {
       const [entry, named] = [states.slice(0, 1), states.slice(1)];
       if (named.length === 0) return { states: entry };
-      const status = named[0]?.listed;
-      const note = listingNote(
-        status,
-        named.map(({ target }) => target.id),
-      );
-      if (status === "deleted") return { result: unknown("not-found", note) };
-      if (named.length === 1) return { states: named, note };
-      return {
-        result: ambiguous("That MCP Registry entry names several artefacts. Give one.", named.map(candidateOf)),
-      };
+      return resolutionOf(chooseByListing("registry", named[0]?.listed, named.map(candidateOf)));
     },
   };
 }
@@ -122,7 +109,7 @@ function endpointPlan(host: string, path: string): Plan {
       }
       const message = path
         ? "That path is not among the publicly listed endpoints on its host, and the registry probes no other."
-        : "That host has publicly listed endpoints. Look up the one that you use.";
+        : HOST_HAS_ENDPOINTS;
       return { result: { ...unknown("not-found", message, host), endpoints } };
     },
   };
@@ -141,6 +128,12 @@ function endpointsOn(host: string, listed: string[]): string[] {
   return [...new Set([...official, ...listed])];
 }
 
-function candidateOf({ target, record }: State): { id: string; slug?: string } {
-  return { id: target.id, slug: record?.slug };
+function candidateOf(state: State): StateCandidate {
+  const { target, record, scan } = state;
+  const status = record ? "found" : scan?.state === "absent" ? "absent" : "unchecked";
+  return { id: target.id, slug: record?.slug, status, state };
+}
+
+function resolutionOf(choice: Choice<StateCandidate>): Resolution {
+  return "result" in choice ? choice : { states: choice.chosen.flatMap(({ state }) => state ?? []), note: choice.note };
 }

@@ -1,32 +1,13 @@
-import type { AmbiguousResult, UnknownReason, UnknownResult } from "../../model/result.ts";
+import { ambiguousResult, mostInformative, type NoRecord, unknownResult } from "../../model/no-record.ts";
+import type { UnknownReason, UnknownResult } from "../../model/result.ts";
 import { counted } from "../../model/text.ts";
 import { type Config, canScan, upstreamOf } from "../config.ts";
 import { isPending, sourceOf } from "../db/scans.ts";
 import { HOUR, isoTime, MINUTE } from "../runtime/time.ts";
 import type { State } from "./read-states.ts";
 
-/** When a name could be several things, the answer that says most about any of them. */
-const MOST_INFORMATIVE: (string | undefined)[] = [
-  "queued",
-  "scan-limit",
-  "delisted",
-  "not-a-server",
-  "not-readable",
-  "no-such-version",
-  "scan-failed",
-  "not-found",
-  "upstream-off",
-] satisfies UnknownReason[];
-
-export type NoRecord = UnknownResult | AmbiguousResult;
-
 export function unknown(reason: UnknownReason, message: string, id?: string): UnknownResult {
-  const queued = reason === "queued";
-  return { status: "unknown", source: "registry", id, queued, reason, message, report: null, verdict: null };
-}
-
-export function ambiguous(message: string, candidates: AmbiguousResult["candidates"]): AmbiguousResult {
-  return { status: "ambiguous", source: "registry", message, candidates, report: null, verdict: null };
+  return unknownResult("registry", reason, message, id);
 }
 
 /** Whether a lookup of a target that has no report should put it on the on-demand queue. */
@@ -38,13 +19,10 @@ export function needsScan(config: Config, { target, record, scan }: State, now: 
 
 /** Why none of these targets has a report. `granted` says whether a scan that was needed has been queued. */
 export function explain(config: Config, states: State[], granted: (state: State) => boolean, now: number): NoRecord {
-  const results = states.map((state) => explainOne(config, state, granted(state), now));
-  const rank = (result: NoRecord): number =>
-    result.status === "unknown" ? MOST_INFORMATIVE.indexOf(result.reason) : -1;
-  const [best = unknown("not-found", "Nothing is known of that name.")] = results.toSorted((a, b) => rank(a) - rank(b));
-  if (best.status !== "unknown" || best.reason !== "not-found") return best;
-  // "npm has no such package" is only half the answer if PyPI was not asked.
-  return { ...best, message: results.map((result) => (result.status === "unknown" ? result.message : "")).join(" ") };
+  return mostInformative(
+    "registry",
+    states.map((state) => explainOne(config, state, granted(state), now)),
+  );
 }
 
 function explainOne(config: Config, state: State, granted: boolean, now: number): NoRecord {
@@ -72,7 +50,7 @@ function explainOne(config: Config, state: State, granted: boolean, now: number)
     return unknown("scan-failed", `${failed} The registry will try again after ${isoTime(scan.dueAt)}.`, id);
   }
   const members = scan.members?.map((member) => ({ id: member })) ?? [];
-  if (members.length > 0) return ambiguous(scan.message ?? "", members);
+  if (members.length > 0) return ambiguousResult("registry", scan.message ?? "", members);
   return unknown(scan.reason ?? "not-found", scan.message ?? "", id);
 }
 

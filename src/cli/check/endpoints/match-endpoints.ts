@@ -1,6 +1,7 @@
 import { splitId, USUAL_PATHS } from "../../../model/identifier.ts";
+import { unknownResult } from "../../../model/no-record.ts";
 import type { Query } from "../../../model/query.ts";
-import { type Checked, type Lookup, unknownResult } from "../checked.ts";
+import type { Checked, Lookup } from "../checked.ts";
 
 /**
  * Looks the queries up, sending only the host of an endpoint, and then matches each path here against the endpoints

@@ -1,11 +1,12 @@
 import { formatTarget, type Target } from "../../../model/identifier.ts";
+import { ambiguousResult, unknownResult } from "../../../model/no-record.ts";
 import type { Result } from "../../../model/result.ts";
 import { judge } from "../../../rules/judge.ts";
 import { foundResult } from "../../../rules/verdict.ts";
 import type { ScanContext, ScanOutcome } from "../../../scan/outcome.ts";
 import { scan } from "../../../scan/scan.ts";
 import { problemOf } from "../../report-error.ts";
-import { ambiguousResult, type Checked, type CheckOptions, type Lookup, unknownResult } from "../checked.ts";
+import type { Checked, CheckOptions, Lookup } from "../checked.ts";
 import { cachedEvidence, cacheEvidence } from "./evidence-cache.ts";
 import { resolveLocally, type ScanTarget } from "./local-names.ts";
 import { localUpstreams } from "./local-upstreams.ts";
@@ -37,7 +38,12 @@ export function resultOfOutcome(outcome: ScanOutcome, now: string, id?: string):
   if (outcome.status === "scanned") {
     return foundResult({ ...judge(outcome.evidence, { checkedAt: now }), newerVersion: outcome.newerVersion }, "local");
   }
-  if (outcome.members?.length) return ambiguousResult("local", outcome.message, outcome.members);
+  if (outcome.members?.length)
+    return ambiguousResult(
+      "local",
+      outcome.message,
+      outcome.members.map((member) => ({ id: member })),
+    );
   return unknownResult("local", outcome.reason, outcome.message, id);
 }
 

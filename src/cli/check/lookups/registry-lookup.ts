@@ -1,5 +1,6 @@
 import { splitId } from "../../../model/identifier.ts";
 import { isPublicHost } from "../../../model/launch/address.ts";
+import { unknownResult } from "../../../model/no-record.ts";
 import type { Query } from "../../../model/query.ts";
 import type { Report } from "../../../model/report.ts";
 import { BATCH_SIZE, LookupAnswers, type LookupQuery, Result } from "../../../model/result.ts";
@@ -7,7 +8,7 @@ import { counted } from "../../../model/text.ts";
 import { CommandFailure } from "../../command.ts";
 import { askRegistry } from "../../net/registry-client.ts";
 import { problemOf } from "../../report-error.ts";
-import { type Checked, type CheckOptions, type Lookup, unknownResult } from "../checked.ts";
+import type { Checked, CheckOptions, Lookup } from "../checked.ts";
 
 const POLL_MS = 1000;
 const PRIVATE_HOST =

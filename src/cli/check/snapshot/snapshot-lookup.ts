@@ -1,11 +1,13 @@
 import { formatTarget, hostOf, splitId, type Target } from "../../../model/identifier.ts";
+import { HOST_HAS_ENDPOINTS, unknownResult } from "../../../model/no-record.ts";
 import type { Query } from "../../../model/query.ts";
 import type { Result } from "../../../model/result.ts";
 import type { SnapshotRecord } from "../../../model/snapshot.ts";
-import { brandBySlug, brandNote, toolSourcesOf } from "../../../rules/brands/brands.ts";
+import { toolSourcesOf } from "../../../rules/brands/brands.ts";
+import { type Candidate, chooseByName, lookupsFor, type NameQuery } from "../../../rules/resolve-name.ts";
 import { picksLatest } from "../../../sources/versions.ts";
 import { problemOf } from "../../report-error.ts";
-import { ambiguousResult, type Checked, type Lookup, unknownResult, withNote } from "../checked.ts";
+import { bestOf, type Checked, type Lookup, withNote } from "../checked.ts";
 import { ageOf } from "./snapshot-age.ts";
 import { readSnapshot } from "./snapshot-file.ts";
 
@@ -34,22 +36,30 @@ export async function snapshotLookup(file: string, queries: readonly Query[]): P
 function idsFor(query: Query): string[] {
   if (query.type === "listing") return [];
   if (query.type === "target") return [query.target.id, query.target.id + (query.path ?? "")];
-  const brand = brandBySlug(query.name);
-  return brand ? [brand.server] : query.packages;
+  return lookupsFor(query).ids;
 }
 
-function answer(query: Query, records: SnapshotRecord[]): Result {
+function answer(query: Query, records: SnapshotRecord[]): Checked {
   if (query.type === "target") return answerTarget(query.target, records);
   if (query.type === "listing") {
     return unknownResult("snapshot", "not-found", "A snapshot holds no MCP Registry names. Give the package's name.");
   }
-  const { name, version, packages } = query;
-  const brand = brandBySlug(name);
-  if (brand) return withNote(answerTarget({ id: brand.server, version }, records), brandNote(brand));
-  const fits = records.filter(({ id, slug }) => slug === name || packages.includes(hostOf(id))).map(({ id }) => id);
-  if (fits.length > 1) return ambiguousResult("snapshot", "That name fits several records.", fits);
-  const [id] = fits;
-  return id ? answerTarget({ id, version }, records) : unknownResult("snapshot", "not-found", NO_RECORD);
+  const choice = chooseByName("snapshot", query, candidatesFor(query, records));
+  if ("result" in choice) return choice.result;
+  const answers = choice.chosen.map(({ id }) => answerTarget({ id, version: query.version }, records));
+  return withNote(bestOf("snapshot", answers), choice.note);
+}
+
+/** A snapshot does not say what was looked for and not found, so what it lacks is unchecked. */
+function candidatesFor(query: NameQuery, records: SnapshotRecord[]): Candidate[] {
+  const { ids, slug } = lookupsFor(query);
+  const held = new Set(records.map(({ id }) => id));
+  const slugged = records.filter((record) => record.slug === slug).map(({ id }) => id);
+  const endpoints = slug ? [...held].filter((id) => ids.includes(hostOf(id))) : [];
+  return [...new Set([...slugged, ...ids, ...endpoints])].map((id) => ({
+    id,
+    status: held.has(id) ? "found" : "unchecked",
+  }));
 }
 
 function answerTarget(target: Target, records: SnapshotRecord[]): Result {
@@ -57,10 +67,7 @@ function answerTarget(target: Target, records: SnapshotRecord[]): Result {
   const record = records.find((each) => each.id === id);
   const endpoints = records.map((each) => each.id).filter((each) => each !== id && hostOf(each) === id);
   if (!record && endpoints.length === 0) return unknownResult("snapshot", "not-found", NO_RECORD, id);
-  if (!record) {
-    const message = "That host has publicly listed endpoints. Look up the one that you use.";
-    return { ...unknownResult("snapshot", "not-found", message, id), endpoints };
-  }
+  if (!record) return { ...unknownResult("snapshot", "not-found", HOST_HAS_ENDPOINTS, id), endpoints };
   if (
     version !== null &&
     version !== record.report.version &&
@@ -73,6 +80,7 @@ function answerTarget(target: Target, records: SnapshotRecord[]): Result {
   return { status: "found", source: "snapshot", report, verdict, ...(endpoints.length > 0 && { endpoints }) };
 }
 
-function dated(result: Result, createdAt: string): Result {
+function dated(result: Checked, createdAt: string): Checked {
+  if (result.status === "failed") return result;
   return { ...result, snapshot: { createdAt, ageDays: ageOf(createdAt) } };
 }
