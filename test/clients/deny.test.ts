@@ -223,6 +223,21 @@ test.each([
     false,
   ],
   [
+    "PRX's list with no level set, in a build that skips it at the default",
+    { "~/.openprx/config.toml": toml("mcp.servers", 'deny_tools = ["delete_file"]'), "~/.openprx/mcp/tides/log": "" },
+    {},
+    false,
+  ],
+  [
+    "PRX's list in such a build, once supervised",
+    {
+      "~/.openprx/config.toml": toml("mcp.servers", 'deny_tools = ["delete_file"]\n[autonomy]\nlevel = "supervised"'),
+      "~/.openprx/mcp/tides/log": "",
+    },
+    {},
+    true,
+  ],
+  [
     "Goose's empty list",
     { "~/.config/goose/config.yaml": "extensions:\n  tides: {cmd: npx, args: [tides], available_tools: []}" },
     {},
