@@ -17,7 +17,7 @@ export const BIN = join(import.meta.dirname, "../../bin/policylayer.js");
 export const RECORDS = 36_000;
 export const SERVERS = 20;
 /** One start is short and noisy, so each round of the other parts is several here. */
-const STARTS_A_ROUND = 5;
+export const STARTS_A_ROUND = 5;
 const UNRELATED_CALL = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "git status" } };
 
 /** Whole runs of the built CLI, from start to exit, against a registry on loopback. */
@@ -62,9 +62,7 @@ async function figuresOn(node: string, registry: string, { rounds, scratch }: Se
     },
   };
   await run(node, BIN, "install-hook", "--yes");
-  const times: Samples = JSON.parse(
-    await run(process.execPath, join(import.meta.dirname, "time-runs.ts"), JSON.stringify(runs)),
-  );
+  const times = await timeRuns(runs, { cwd: project, env });
   const baseline = `node -e 0 (${(await run(node, "--version")).split(".")[0]})`;
   return [
     ratioOf(`precheck / ${baseline}`, times.precheck, times.node, "ms", { atMost: 2.5 }),
@@ -73,6 +71,11 @@ async function figuresOn(node: string, registry: string, { rounds, scratch }: Se
     ratioOf(`installed hook / ${baseline}`, times.installed, times.node, "ms", { atMost: 1.3 }),
     ratioOf(`hook on an MCP call / ${baseline}`, times.mcp, times.node, "ms", { atMost: 1.3 }),
   ];
+}
+
+export async function timeRuns(runs: Runs, options: { cwd: string; env: NodeJS.ProcessEnv }): Promise<Samples> {
+  const args = [join(import.meta.dirname, "time-runs.ts"), JSON.stringify(runs)];
+  return JSON.parse((await promisify(execFile)(process.execPath, args, options)).stdout);
 }
 
 /** A home, and a project that has these servers. */

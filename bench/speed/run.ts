@@ -1,4 +1,5 @@
 // Reproduces the figures in docs/performance.md. All load goes to loopback.
+
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -9,12 +10,13 @@ import { measureCrawl } from "./crawl.ts";
 import { measureGuard } from "./guard.ts";
 import { measureHostile } from "./hostile.ts";
 import { measureLookup, measureScale } from "./lookup.ts";
+import { measureNoRegistry } from "./no-registry.ts";
 import { measurePeers } from "./peers.ts";
 import { measureRules } from "./rules.ts";
 import { measureScan } from "./scan.ts";
 import type { Setup } from "./setup.ts";
 
-const USAGE = `Usage: npm run bench -- [lookup] [scale] [cli] [guard] [rules] [scan] [peers] [hostile] [crawl] [options]
+const USAGE = `Usage: npm run bench -- [lookup] [scale] [cli] [no-registry] [guard] [rules] [scan] [peers] [hostile] [crawl] [options]
 
 Runs the parts that are named, or all. Each figure is a ratio to a baseline of the same run.
 The peers part needs Linux, bwrap and git.
@@ -31,6 +33,7 @@ const PARTS = new Map([
   ["lookup", measureLookup],
   ["scale", measureScale],
   ["cli", measureCli],
+  ["no-registry", measureNoRegistry],
   ["guard", measureGuard],
   ["rules", measureRules],
   ["scan", measureScan],

@@ -2,15 +2,21 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-type Env = Readonly<Record<string, string | undefined>>;
+export type Env = Readonly<Record<string, string | undefined>>;
 
 /**
  * The npm upstream's address: `POLICYLAYER_NPM_URL`, else the registry that npm reports at user level, so that
  * company mirrors work. A project's `.npmrc` has no say. Undefined when npm cannot be asked.
  */
 export function npmRegistryUrl(env: Env): string | undefined {
-  if (env.POLICYLAYER_NPM_URL) return env.POLICYLAYER_NPM_URL;
-  return plainAddress(npmConfig("get registry", env).trim());
+  return env.POLICYLAYER_NPM_URL || askNpmForRegistry(env).address;
+}
+
+/** With the two settings files that the answer depends on. */
+export function askNpmForRegistry(env: Env): { address?: string; files: string[] } {
+  const answer = npmConfig("get registry userconfig globalconfig", env);
+  const valuesOf = (pattern: RegExp): string[] => [...answer.matchAll(pattern)].map(([, value = ""]) => value.trim());
+  return { address: plainAddress(valuesOf(/^registry=(.*)/gm)[0]), files: valuesOf(/^(?:user|global)config=(.*)/gm) };
 }
 
 /** The registries whose packages count as public: the user's default, and npm's own where a mirror overrides that. */
@@ -40,7 +46,7 @@ function plainAddress(address = ""): string | undefined {
 }
 
 /** Under `npx` and `npm run`, npm copies a project's `.npmrc` into the environment and its `.bin` into the path. */
-function withoutProjectSettings(env: Env): Env {
+export function withoutProjectSettings(env: Env): Env {
   const file = join(env.npm_config_local_prefix ?? "", ".npmrc");
   const text = env.npm_config_local_prefix && existsSync(file) ? readFileSync(file, "utf8") : "";
   const fromProject = ["registry", "userconfig", "globalconfig", "prefix"].filter((key) => text.includes(key));

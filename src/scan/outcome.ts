@@ -1,3 +1,4 @@
+import type { Content } from "../model/content.ts";
 import type { Evidence } from "../model/evidence.ts";
 import type { Target } from "../model/identifier.ts";
 import type { Listing } from "../model/origin.ts";
@@ -48,3 +49,7 @@ export interface Absent {
 }
 
 export type Scanner = (target: Target, context: ScanContext) => Promise<ScanOutcome>;
+
+export function isAbsent(read: Content | Absent): read is Absent {
+  return "status" in read;
+}

@@ -9,8 +9,8 @@ import { rememberList } from "../state/supplied-lists.ts";
 import type { Progress } from "../terminal/progress.ts";
 import { checkOne } from "./check.ts";
 import { scanPath } from "./disk/inspect-path.ts";
-import { resultOfOutcome } from "./lookups/local-lookup.ts";
 import { localUpstreams } from "./lookups/local-upstreams.ts";
+import { resultOfOutcome } from "./lookups/scan-result.ts";
 
 const LOOKS_LIKE_PATH = /^(?:\.{1,2}(?:[\\/]|$)|[\\/~]|[a-z]:[\\/])|^[^:]+\.(?:json|tgz|tar|gz|zip|whl|md|toml)$/i;
 

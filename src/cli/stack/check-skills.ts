@@ -1,21 +1,17 @@
 import { basename } from "node:path";
-import * as z from "zod/mini";
 import type { Archive } from "../../extract/archive/read-archive.ts";
 import { asObject } from "../../model/json.ts";
-import { briefReport, Report } from "../../model/report.ts";
+import { briefReport } from "../../model/report.ts";
 import type { Result } from "../../model/result.ts";
 import { plainText } from "../../model/text.ts";
-import { EXTRACTOR_VERSION, RULES_VERSION } from "../../model/versions.ts";
 import { foundResult } from "../../rules/verdict.ts";
+import { isAbsent } from "../../scan/outcome.ts";
 import type { Checked, CheckOptions } from "../check/checked.ts";
 import { readSkillOnDisk } from "../check/disk/read-skill.ts";
 import { skillPath } from "../check/disk/skill-path.ts";
 import { problemOf } from "../report-error.ts";
-import { scanCache } from "../state/scan-cache.ts";
+import { cachedReport, cacheReport } from "../state/report-cache.ts";
 import type { Item } from "./item.ts";
-
-/** Judging a skill's text takes far longer than reading it, so the report is kept and not the evidence. */
-const reports = scanCache(z.object({ key: z.string(), report: Report }));
 
 /** Skills are read from disk with every upstream off, so that nothing about them leaves the machine. */
 export async function checkSkills(skills: Item[], { progress, allTools }: CheckOptions): Promise<void> {
@@ -32,20 +28,20 @@ async function checkSkill({ name, file }: Item): Promise<Result> {
   const now = new Date().toISOString();
   const folder = await readSkillOnDisk(skillPath(file));
   // Links and other skipped files may not be in the digest, so they are part of the key.
-  const key = JSON.stringify([folder.digest, folder.tree.skipped, RULES_VERSION, EXTRACTOR_VERSION]);
-  const known = reports.read(file);
-  if (known?.key === key) return foundResult({ ...known.report, checkedAt: now }, "local");
+  const inputs = [folder.digest, folder.tree.skipped];
+  const known = cachedReport(file, inputs, now);
+  if (known) return foundResult(known, "local");
   const result = await scanSkill(`local:${plainText(name, 100)}`, file, folder, now);
-  if (result.status === "found") reports.write(file, { key, report: result.report });
+  if (result.status === "found") cacheReport(file, inputs, result.report);
   return result;
 }
 
 /** The scanner is most of the bundle, and is loaded only for a skill that is new or changed. */
 async function scanSkill(id: string, file: string, { tree, digest }: Archive, now: string): Promise<Result> {
-  const { isAbsent, readContent } = await import("../../scan/content/read-content.ts");
+  const { readContent } = await import("../../scan/content/read-content.ts");
   const { skillContent } = await import("../../extract/skill/content.ts");
   const { localEvidence } = await import("../../scan/scanners/local.ts");
-  const { resultOfOutcome } = await import("../check/lookups/local-lookup.ts");
+  const { resultOfOutcome } = await import("../check/lookups/scan-result.ts");
   const isSingleFile = skillPath(file) === file;
   const content = isSingleFile
     ? await skillContent(tree, [basename(file)])

@@ -29,10 +29,6 @@ export function keepRiskiest(content: Content): Content {
   return withinLimit(content, (whole) => judgeContent(whole).tools.map(({ name }) => name));
 }
 
-export function isAbsent(read: Content | Absent): read is Absent {
-  return "status" in read;
-}
-
 function neither([gap]: (Gap | string)[]): Absent {
   if (gap === undefined) {
     return {

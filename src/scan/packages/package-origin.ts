@@ -5,9 +5,9 @@ import type { Lifecycle } from "../../model/scales.ts";
 import type { Upstream } from "../../sources/upstreams.ts";
 import { newerVersion } from "../../sources/versions.ts";
 import { checkAdvisories, reportsMalware } from "../advisories/advisories.ts";
-import { isAbsent } from "../content/read-content.ts";
 import { listingsOf } from "../listings.ts";
 import type { Absent, ScanOutcome } from "../outcome.ts";
+import { isAbsent } from "../outcome.ts";
 import { unreadContent } from "../releases/withdrawn.ts";
 import type { ScanJob } from "../scan-job.ts";
 

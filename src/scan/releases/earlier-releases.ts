@@ -5,8 +5,8 @@ import type { Provenance, Release } from "../../model/origin.ts";
 import { EXTRACTOR_VERSION } from "../../model/versions.ts";
 import type { UpstreamName } from "../../sources/upstreams.ts";
 import { RECENT_MS } from "../../sources/versions.ts";
-import { isAbsent } from "../content/read-content.ts";
 import type { Absent } from "../outcome.ts";
+import { isAbsent } from "../outcome.ts";
 import type { ScanJob } from "../scan-job.ts";
 import { bisect, withoutRepeats } from "./bisect-releases.ts";
 

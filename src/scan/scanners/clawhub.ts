@@ -15,9 +15,10 @@ import {
 } from "../../sources/clawhub/skill.ts";
 import type { Upstream } from "../../sources/upstreams.ts";
 import { checkAdvisories } from "../advisories/advisories.ts";
-import { isAbsent, readContent } from "../content/read-content.ts";
+import { readContent } from "../content/read-content.ts";
 import { findBundle, hostedBundle, type SkillBundle } from "../content/skill-bundle.ts";
 import type { Absent, ScanContext, Scanner, ScanOutcome } from "../outcome.ts";
+import { isAbsent } from "../outcome.ts";
 import { earlierReleases, type Predecessor, rememberedReleases } from "../releases/earlier-releases.ts";
 import { removedIfKnown, withdrawn } from "../releases/withdrawn.ts";
 import { absent, ScanJob, upstreamOff } from "../scan-job.ts";

@@ -9,9 +9,9 @@ import {
 } from "../../sources/github/commits.ts";
 import { fetchRepository, type PublicRepository } from "../../sources/github/repository.ts";
 import { checkAdvisories } from "../advisories/advisories.ts";
-import { isAbsent } from "../content/read-content.ts";
 import { listingsOf } from "../listings.ts";
 import type { Absent, Scanner, ScanOutcome } from "../outcome.ts";
+import { isAbsent } from "../outcome.ts";
 import { rememberedReleases } from "../releases/earlier-releases.ts";
 import { removedIfKnown } from "../releases/withdrawn.ts";
 import { type RepositoryReading, readWithMembers } from "../repository/members.ts";

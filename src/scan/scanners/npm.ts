@@ -1,4 +1,3 @@
-import { readArchive } from "../../extract/archive/read-archive.ts";
 import { manifestFromPackageJson } from "../../extract/manifest/package-json.ts";
 import type { Dependency } from "../../model/code-facts.ts";
 import type { Content } from "../../model/content.ts";
@@ -11,8 +10,8 @@ import { downloadTarball } from "../../sources/npm/npm.ts";
 import { fetchNpmProvenance } from "../../sources/npm/provenance.ts";
 import { fetchReleases, type NpmRelease, type NpmReleases } from "../../sources/npm/releases.ts";
 import type { Upstream } from "../../sources/upstreams.ts";
-import { isAbsent, readContent } from "../content/read-content.ts";
 import type { Absent, ScanContext, Scanner } from "../outcome.ts";
+import { isAbsent } from "../outcome.ts";
 import { concludePackage, provenanceOf } from "../packages/package-origin.ts";
 import { earlierReleases, type Predecessor, rememberedReleases } from "../releases/earlier-releases.ts";
 import { gonePackage } from "../releases/withdrawn.ts";
@@ -54,6 +53,9 @@ async function readVersion(
 ): Promise<Content | Absent> {
   context.onProgress?.(`downloading ${plainText(found.version, 40)}`);
   const options = { format: "tar.gz", stripTop: true, integrity: found.integrity } as const;
+  // The readers are most of the bundle, and a recheck of a known release needs none of them.
+  const { readArchive } = await import("../../extract/archive/read-archive.ts");
+  const { readContent } = await import("../content/read-content.ts");
   const { tree } = await readArchive(downloadTarball(npm, name, found), options);
   return readContent(tree, context);
 }

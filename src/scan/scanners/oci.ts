@@ -14,8 +14,8 @@ import { fetchRepository, type PublicRepository } from "../../sources/github/rep
 import { refsOfTag } from "../../sources/oci/owners.ts";
 import type { Upstream } from "../../sources/upstreams.ts";
 import { checkAdvisories } from "../advisories/advisories.ts";
-import { isAbsent } from "../content/read-content.ts";
 import type { Absent, Scanner } from "../outcome.ts";
+import { isAbsent } from "../outcome.ts";
 import { rememberedReleases } from "../releases/earlier-releases.ts";
 import { proveLink, type SourceLink } from "../repository/image-link.ts";
 import { readWithMembers } from "../repository/members.ts";

@@ -16,7 +16,6 @@ import {
 } from "../../sources/pypi/pypi.ts";
 import type { Upstream } from "../../sources/upstreams.ts";
 import { bestPythonVersion, isRange, precedesPython } from "../../sources/versions.ts";
-import { readContent } from "../content/read-content.ts";
 import type { Absent, ScanContext, Scanner, ScanOutcome } from "../outcome.ts";
 import { concludePackage, provenanceOf } from "../packages/package-origin.ts";
 import { digestOfFile, fileOfVersion, openPypiFile } from "../packages/pypi-files.ts";
@@ -86,6 +85,7 @@ async function readFile(
   context: ScanContext,
 ): Promise<Content | Absent> {
   context.onProgress?.(`downloading ${plainText(version, 40)}`);
+  const { readContent } = await import("../content/read-content.ts");
   return readContent(await openPypiFile(pypi, file), context);
 }
 

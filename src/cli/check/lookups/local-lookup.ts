@@ -1,50 +1,40 @@
+import pLimit from "p-limit";
+import { Evidence } from "../../../model/evidence.ts";
 import { formatTarget, type Target } from "../../../model/identifier.ts";
-import { ambiguousResult, unknownResult } from "../../../model/no-record.ts";
 import type { Result } from "../../../model/result.ts";
-import { judge } from "../../../rules/judge.ts";
 import { foundResult } from "../../../rules/verdict.ts";
 import type { ScanContext, ScanOutcome } from "../../../scan/outcome.ts";
 import { scan } from "../../../scan/scan.ts";
 import { problemOf } from "../../report-error.ts";
+import { cachedReport, cacheReport } from "../../state/report-cache.ts";
 import type { Checked, CheckOptions, Lookup } from "../checked.ts";
 import { cachedEvidence, cacheEvidence } from "./evidence-cache.ts";
 import { resolveLocally, type ScanTarget } from "./local-names.ts";
 import { localUpstreams } from "./local-upstreams.ts";
 
-/** Scans run one after another: they are mostly parsing, and each may hold tens of megabytes. */
+/** A recheck is mostly waiting for upstreams. A first scan is mostly parsing, and may hold tens of megabytes. */
+const RECHECKS_AT_ONCE = 4;
+
 export function localLookup({ progress, starter }: CheckOptions): Lookup {
   const upstreams = localUpstreams();
-  const done = new Map<string, Checked>();
-  return async (queries) => {
-    const results: Checked[] = [];
-    for (const query of queries) {
-      const place = queries.length > 1 ? `[${results.length + 1}/${queries.length}] ` : "";
-      const scanOnce: ScanTarget = async (target) => {
-        const name = formatTarget(target);
-        const onProgress = (step: string): void => progress?.show(`${place}${name}: ${step}`);
-        const result =
-          done.get(name) ??
-          (await scanOrStandIn(target, { upstreams, now: new Date().toISOString(), onProgress }, starter));
-        done.set(name, result);
-        return result;
-      };
-      results.push(await resolveLocally(query, scanOnce, upstreams));
-    }
-    return results;
+  const [firstScans, rechecks] = [pLimit(1), pLimit(RECHECKS_AT_ONCE)];
+  const scans = new Map<string, Promise<Checked>>();
+  return (queries) => {
+    let done = 0;
+    const scanOnce: ScanTarget = (target) => {
+      const name = formatTarget(target);
+      const onProgress = (step: string): void =>
+        progress?.show(`${queries.length > 1 ? `[${done + 1}/${queries.length}] ` : ""}${name}: ${step}`);
+      const start = (known: Evidence | undefined): Promise<Checked> =>
+        (known ? rechecks : firstScans)(() =>
+          scanOrStandIn(target, { upstreams, known, now: new Date().toISOString(), onProgress }, starter),
+        );
+      const result = scans.get(name) ?? start(cachedEvidence(target));
+      scans.set(name, result);
+      return result;
+    };
+    return Promise.all(queries.map((query) => resolveLocally(query, scanOnce, upstreams).finally(() => done++)));
   };
-}
-
-export function resultOfOutcome(outcome: ScanOutcome, now: string, id?: string): Result {
-  if (outcome.status === "scanned") {
-    return foundResult({ ...judge(outcome.evidence, { checkedAt: now }), newerVersion: outcome.newerVersion }, "local");
-  }
-  if (outcome.members?.length)
-    return ambiguousResult(
-      "local",
-      outcome.message,
-      outcome.members.map((member) => ({ id: member })),
-    );
-  return unknownResult("local", outcome.reason, outcome.message, id);
 }
 
 async function scanOrStandIn(target: Target, context: ScanContext, starter: boolean | undefined): Promise<Checked> {
@@ -57,10 +47,23 @@ async function scanOrStandIn(target: Target, context: ScanContext, starter: bool
 async function scanCached(target: Target, context: ScanContext): Promise<Checked> {
   try {
     context.onProgress?.("looking it up");
-    const outcome = await scan(target, { ...context, known: cachedEvidence(target) });
-    if (outcome.status === "scanned") cacheEvidence(target, outcome.evidence);
-    return resultOfOutcome(outcome, context.now, target.id);
+    const outcome = await scan(target, context);
+    if (outcome.status !== "scanned") return await judged(outcome, target, context);
+    // Parsing puts the fields in one order, so that equal evidence has equal text.
+    const text = JSON.stringify(Evidence.parse(outcome.evidence));
+    if (text !== JSON.stringify(context.known)) cacheEvidence(target, outcome.evidence);
+    const [name, inputs] = [`report of ${formatTarget(target)}`, [text, outcome.newerVersion]];
+    const known = cachedReport(name, inputs, context.now);
+    if (known) return foundResult(known, "local");
+    const result = await judged(outcome, target, context);
+    if (result.status === "found") cacheReport(name, inputs, result.report);
+    return result;
   } catch (error) {
     return { status: "failed", error: problemOf(error) };
   }
+}
+
+/** The rules are loaded only for evidence that they have not judged yet. */
+async function judged(outcome: ScanOutcome, { id }: Target, { now }: ScanContext): Promise<Result> {
+  return (await import("./scan-result.ts")).resultOfOutcome(outcome, now, id);
 }

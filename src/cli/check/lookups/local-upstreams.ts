@@ -1,7 +1,7 @@
 import { enabledUpstreams, readUpstreams, sigstoreRootOf, type Upstreams } from "../../../sources/upstreams.ts";
 import { CommandFailure } from "../../command.ts";
 import { nodeFetch } from "../../net/node-fetch.ts";
-import { npmRegistryUrl } from "../../npm-registry.ts";
+import { cachedNpmRegistry } from "../../state/npm-registry-cache.ts";
 
 /** The upstreams for scans in this process, as the environment sets them. */
 export function localUpstreams(env: NodeJS.ProcessEnv = process.env): Upstreams {
@@ -14,7 +14,7 @@ export function localUpstreams(env: NodeJS.ProcessEnv = process.env): Upstreams 
     sigstoreRoot: sigstoreRootOf(env),
     // Asking npm takes longer than many a scan, so it waits until the address is needed.
     get baseUrl(): string {
-      address ??= npmRegistryUrl(env)?.replace(/\/$/, "");
+      address ??= cachedNpmRegistry(env)?.replace(/\/$/, "");
       if (address) return address;
       throw new CommandFailure(
         "no-npm",
