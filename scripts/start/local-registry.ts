@@ -1,15 +1,12 @@
 import { join } from "node:path";
-import { build } from "esbuild";
 import { convertV4MiniflareOptions, Log, LogLevel, Miniflare } from "miniflare";
 import { unstable_getMiniflareWorkerOptions, unstable_readConfig } from "wrangler";
 import { asObject, type JsonObject, tryParseJson } from "../../src/model/json.ts";
 import type { BucketObject } from "../bucket/object.ts";
+import { bundleWorker } from "./bundle-worker.ts";
 import { type Database, migrate } from "./migrate.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
-
-/** A first start serves the Worker twice: once to load its records. */
-const bundles = new Map<string, string>();
 
 // Even reading its config makes wrangler start a log file in the home folder.
 process.env.WRANGLER_WRITE_LOGS = "false";
@@ -48,8 +45,7 @@ export async function serveRegistry(options: LocalOptions): Promise<LocalRegistr
   const { settings, port = 0, data, objects = [], entry, inspectorPort, onLog } = options;
   const config = unstable_readConfig({ config: join(ROOT, "wrangler.toml") });
   const { workerOptions, main = "" } = unstable_getMiniflareWorkerOptions(config);
-  const contents = bundles.get(entry ?? main) ?? (await bundle(entry ?? main));
-  bundles.set(entry ?? main, contents);
+  const contents = await bundleWorker(entry ?? main);
   const runtime = new Miniflare(
     convertV4MiniflareOptions({
       ...workerOptions,
@@ -97,20 +93,4 @@ export async function serveRegistry(options: LocalOptions): Promise<LocalRegistr
     await runtime.dispose().catch(() => undefined);
     throw error;
   }
-}
-
-/** As wrangler bundles it for a deploy. */
-async function bundle(entry: string): Promise<string> {
-  const { outputFiles } = await build({
-    entryPoints: [entry],
-    absWorkingDir: ROOT,
-    bundle: true,
-    write: false,
-    format: "esm",
-    target: "es2024",
-    conditions: ["workerd", "worker", "browser"],
-    external: ["cloudflare:*"],
-    loader: { ".txt": "text", ".html": "text", ".sql": "text", ".css": "text" },
-  });
-  return outputFiles[0]?.text ?? "";
 }
