@@ -11,6 +11,11 @@ export default defineConfig({
           include: ["test/**/*.test.ts"],
           exclude: ["**/*.workerd.test.ts"],
           setupFiles: ["test/support/loopback-only.ts", "test/support/seeded.ts"],
+          // Files share a process, and so the modules that they load, wrangler among them, and the CLI's host.
+          isolate: false,
+          unstubEnvs: true,
+          unstubGlobals: true,
+          restoreMocks: true,
           testTimeout: 60_000,
           hookTimeout: 120_000,
         },

@@ -1,6 +1,6 @@
-import { applyD1Migrations, createExecutionContext, createMessageBatch, getQueueResult, reset } from "cloudflare:test";
+import { createExecutionContext, createMessageBatch, getQueueResult } from "cloudflare:test";
 import { env } from "cloudflare:workers";
-import { afterEach, beforeEach, vi } from "vitest";
+import { vi } from "vitest";
 import type { Evidence } from "../../src/model/evidence.ts";
 import { loadArtefact } from "../../src/registry/records/artefact.ts";
 import { saveReport } from "../../src/registry/records/save-report.ts";
@@ -25,16 +25,6 @@ export interface Held {
   body: Record<string, unknown>;
   attempts: number;
 }
-
-beforeEach(async () => {
-  await reset();
-  await applyD1Migrations(env.DB, env.MIGRATIONS);
-});
-
-afterEach(() => {
-  vi.useRealTimers();
-  vi.unstubAllGlobals();
-});
 
 /** Sends the Worker's requests to stand-ins: `https://npm.test` to the one named npm, other hosts to `remote`. */
 export function reach(standIns: StandIn[]): void {

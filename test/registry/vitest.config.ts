@@ -23,7 +23,10 @@ export default defineProject({
   test: {
     name: "workerd",
     include: ["test/**/*.workerd.test.ts"],
-    setupFiles: ["test/support/seeded.ts"],
+    setupFiles: ["test/support/seeded.ts", "test/registry/empty-storage.ts"],
+    // Files share a workerd, which takes seconds to load the Worker's modules.
+    isolate: false,
+    restoreMocks: true,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     silent: "passed-only",

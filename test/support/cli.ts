@@ -4,8 +4,14 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { type Ended, type Launch, runInHost } from "./cli-pool.ts";
 
 export const BIN = fileURLToPath(new URL("../../bin/policylayer.js", import.meta.url));
+
+/** What these commands do is start, feed and end other processes. */
+const ABOUT_PROCESSES = ["guard", "learn"];
+/** Node reads these only as it starts. */
+const READ_AT_START = /^(?:NODE_|LC_|SSL_|OPENSSL_|LANG$|TZ$)/;
 
 /** A home and a project that last for one test, and the built CLI run inside them with every upstream off. */
 export function scratchMachine(settings: Record<string, string> = {}) {
@@ -16,6 +22,16 @@ export function scratchMachine(settings: Record<string, string> = {}) {
   mkdirSync(project);
   const base = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, POLICYLAYER_HOME: state };
   const env = { ...base, POLICYLAYER_UPSTREAMS: "none", ...settings };
+  const runner =
+    (start: (launch: Launch) => Promise<Ended>) =>
+    async (args: string[], options: { env?: Record<string, string>; input?: string; cwd?: string } = {}) => {
+      const { cwd = project, input = "" } = options;
+      const ended = await start({ argv: [BIN, ...args], cwd, env: { ...env, ...options.env }, input });
+      return {
+        ...ended,
+        json: ended.stdout.startsWith("{") && args[0] !== "guard" ? JSON.parse(ended.stdout) : undefined,
+      };
+    };
   return {
     root,
     home,
@@ -28,22 +44,23 @@ export function scratchMachine(settings: Record<string, string> = {}) {
       writeFileSync(join(root, path), content);
       return join(root, path);
     },
-    run(args: string[], options: { env?: Record<string, string>; input?: string; cwd?: string } = {}) {
-      return runCli(args, { cwd: options.cwd ?? project, env: { ...env, ...options.env } }, options.input);
-    },
+    /** Runs the CLI in a shared process, unless the case needs one of its own. */
+    run: runner(process.env.POLICYLAYER_TEST_SPAWN ? runAlone : runShared),
+    /** Runs the bin in a process of its own, on pipes. */
+    spawn: runner(runAlone),
   };
 }
 
-function runCli(args: string[], options: object, input = "") {
-  return new Promise<{ code: number; stdout: string; stderr: string; json }>((resolve) => {
-    const child = execFile(
-      process.execPath,
-      [BIN, ...args],
-      { ...options, maxBuffer: 2 ** 28 },
-      (error, stdout, stderr) => {
-        const json = stdout.startsWith("{") && args[0] !== "guard" ? JSON.parse(stdout) : undefined;
-        resolve({ code: Number(error?.code ?? 0), stdout, stderr, json });
-      },
+function runShared(launch: Launch): Promise<Ended> {
+  const needsOwn =
+    ABOUT_PROCESSES.includes(launch.argv[1]) || Object.keys(launch.env).some((name) => READ_AT_START.test(name));
+  return needsOwn ? runAlone(launch) : runInHost(launch);
+}
+
+function runAlone({ argv, input, ...options }: Launch): Promise<Ended> {
+  return new Promise((resolve) => {
+    const child = execFile(process.execPath, argv, { ...options, maxBuffer: 2 ** 28 }, (_, stdout, stderr) =>
+      resolve({ code: child.exitCode, stdout, stderr }),
     );
     child.stdin?.on("error", () => {}).end(input);
   });
