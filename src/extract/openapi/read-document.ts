@@ -1,13 +1,10 @@
-import { load } from "js-yaml";
 import { asObject, isObject, tryParseJson } from "../../model/json.ts";
+import { parseLargeYaml } from "./large-yaml.ts";
 
 /** The largest part of a public API's description that has been seen is a third of this. */
 const LONGEST_YAML = 5_000_000;
 
-/**
- * Parses a JSON or YAML file from which a server makes its tools. Undefined if it is neither. `js-yaml` is used since
- * the syntax tree that `yaml` keeps fills a 96 MB heap at 2.5 MB of text. Editing a config needs that tree, so both stay.
- */
+/** Parses a JSON or YAML file from which a server makes its tools. Undefined if it is neither. */
 export function readDocument(text: string, format: "json" | "yaml"): unknown {
   const document = format === "json" ? tryParseJson(text) : tryParseYaml(text);
   if (isObject(document) && (document.openapi || document.swagger)) dropResponseBodies(document.paths);
@@ -16,7 +13,7 @@ export function readDocument(text: string, format: "json" | "yaml"): unknown {
 
 function tryParseYaml(text: string): unknown {
   try {
-    return text.length > LONGEST_YAML ? undefined : load(text, { json: true });
+    return text.length > LONGEST_YAML ? undefined : parseLargeYaml(text);
   } catch {
     return undefined;
   }
