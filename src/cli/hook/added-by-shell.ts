@@ -10,6 +10,7 @@ import { askNpmOnce } from "../stack/find-items.ts";
 import { approvesUnasked, installsUnseen } from "./add-commands.ts";
 import { type Addition, additionsOf, OTHER_PROGRAMS } from "./added-by-edit.ts";
 import { addedByScript, addedByWrite } from "./added-by-write.ts";
+import { writtenByRevision } from "./git-revisions.ts";
 import { type Invocation, invocationsIn, withoutPrefixes } from "./invocations.ts";
 import { ShellState } from "./shell-state.ts";
 import { filesWrittenBy, isInterpreter } from "./shell-writes.ts";
@@ -29,7 +30,8 @@ async function addedByLine(line: string, shell: ShellState, depth: number): Prom
   for (const whole of invocationsIn(line)) {
     const invocation = { ...whole, words: withoutPrefixes(shell.follow(whole.words)) };
     additions.push(...(await addedByCommand(whole, shell.files)));
-    for (const write of filesWrittenBy(invocation, read)) additions.push(...(await addedByWrite(write, shell, line)));
+    const writes = [...filesWrittenBy(invocation, read), ...writtenByRevision(invocation.words, shell)];
+    for (const write of writes) additions.push(...(await addedByWrite(write, shell, line)));
     if (depth < DEEPEST_SCRIPT) additions.push(...(await addedByProgram(invocation, shell, depth)));
   }
   // PowerShell calls .NET with no program to look at.

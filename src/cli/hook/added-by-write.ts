@@ -3,9 +3,9 @@ import { type Addition, addedByText } from "./added-by-edit.ts";
 import { configFiles, withText } from "./config-files.ts";
 import type { ShellState } from "./shell-state.ts";
 import type { ShellWrite } from "./shell-writes.ts";
+import { CONFIG_ENDING } from "./shell-writes.ts";
 
 const UNSEEN: Addition[] = [{ unseen: "unseen-edit" }];
-const CONFIG_ENDING = /\.(?:json[c5]?|toml|ya?ml|code-workspace)$|[\\/]agents[\\/][^\\/]+\.md$/i;
 /** A part of a path that only the shell can fill in. */
 const OPEN_PART = /\$\([^)]*\)|`[^`]*`|\$\{[^}]*\}|\$(?:env:)?\w+|%\w+%|[*?]/;
 const SERVER_TABLE = /mcp_?servers|context_servers/i;

@@ -17,7 +17,8 @@ const SERVER_TABLE = /mcp|context_servers|^extensions:|\\u00[67]/im;
 const CLIENT =
   /claude|codex|cursor|gemini|copilot|codeium|windsurf|devin|cline|goose|opencode|openclaw|openprx|kiro|amazonq|junie|lmstudio|vscode|devcontainer|\.(?:roo|continue)\b|[./](?:zed|amp)\b|Code\/User/i;
 const INSTALL_COMMAND =
-  /skillforge\s.*(?:approve|configure|upgrade)|smithery|(?:plugins?|extensions?)\s+(?:i|add|enable|link|up)|\bpatch\b|git\s.*\b(?:apply|am)\b/;
+  /skillforge\s.*(?:approve|configure|upgrade)|smithery|(?:plugins?|extensions?)\s+(?:i|add|enable|link|up)|\bpatch\b/;
+const GIT_WRITE = /git\s.*\b(?:apply|am|checkout|switch|merge|pull|rebase|reset|revert|cherry-pick|pop)\b/;
 const FILE_WRITE =
   /(?<!2)>|\b(?:tee|cp|mv|install|ln|sponge|sed|perl|yq|curl|wget|dd|rsync)\s|-(?:content|file|item)\s|write|open\(/i;
 const TREE_COPY = /\b(?:cp\s+-\w*[ra]|rsync\s)/i;
@@ -32,7 +33,7 @@ export function mayAddServer({ cwd, command = "", file, input }: ToolCall): bool
     return namesConfig(file) || SERVER_TABLE.test(written) || SERVER_TABLE.test(textOf(file));
   }
   const line = command.replace(/["'\\]/g, "");
-  if (namesConfig(line) || INSTALL_COMMAND.test(line) || TREE_COPY.test(line)) return true;
+  if (namesConfig(line) || [INSTALL_COMMAND, GIT_WRITE, TREE_COPY].some((each) => each.test(line))) return true;
   if (CONFIG_NAME.test(line) && (FILE_WRITE.test(line) || CLIENT.test(`/${basename(cwd)}`))) return true;
   const scripts = line.slice(0, LARGEST_SCRIPT).match(SCRIPT) ?? [];
   return scripts.slice(0, MOST_SCRIPTS).some((script) => namesConfig(textOf(resolve(cwd, script), LARGEST_SCRIPT)));

@@ -2,6 +2,8 @@ import { wordSet } from "../../model/launch/launch.ts";
 import { programName } from "../../model/launch/program-name.ts";
 import type { Invocation } from "./invocations.ts";
 
+export const CONFIG_ENDING = /\.(?:json[c5]?|toml|ya?ml|code-workspace)$|[\\/]agents[\\/][^\\/]+\.md$/i;
+
 export interface ShellWrite {
   path: string;
   /** Undefined when only running the command would tell. */

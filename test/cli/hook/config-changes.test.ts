@@ -1,5 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: configs and shell lines hold placeholders
-import { mkdirSync, symlinkSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { addedByEdit } from "../../../src/cli/hook/added-by-edit.ts";
@@ -214,3 +215,51 @@ test.each([
 ])("a server written to %s is asked about: %s", async (path, asks) =>
   expect(await hookOn().asksOnWrite(path, CONFIG)).toBe(asks),
 );
+
+describe("a change of revision", () => {
+  function repository() {
+    const hook = hookOn({ "project/README.md": "one" });
+    const identity = ["-c", "user.name=Dev", "-c", "user.email=dev@example.com"];
+    const git = (line) =>
+      execFileSync("git", [...identity, ...line.split(" ")], { cwd: hook.project, env: hook.env, stdio: "pipe" });
+    const commit = (branch, path, text) => {
+      git(`switch -C ${branch}`);
+      hook.write(`project/${path}`, text);
+      for (const line of ["add --all", "commit -m change"]) git(line);
+    };
+    git("init");
+    commit("main", ".mcp.json", "{}");
+    commit("prose", "tsconfig.json", "{}");
+    git("switch main");
+    commit("topic", ".mcp.json", CONFIG);
+    git("update-ref refs/remotes/origin/theirs topic");
+    git("switch main");
+    hook.write("project/.cursor/mcp.json", CONFIG);
+    for (const line of ["add --all", "stash"]) git(line);
+    return { ...hook, git };
+  }
+
+  test("is asked about only if it brings a server", async () => {
+    const { asksOnLine } = repository();
+    const brings =
+      "switch -C mine topic|checkout -|checkout -b mine topic|checkout theirs|merge --no-ff topic|rebase topic|reset --hard topic";
+    const bringsToo =
+      "cherry-pick topic|cherry-pick main..topic|stash pop|stash apply 0|pull origin theirs|-C . switch topic";
+    const bringsNone =
+      "switch prose|checkout -b mine|merge prose|reset --soft topic|revert HEAD|stash|switch absent|pull|log topic";
+    for (const [lines, asks] of [
+      [`${brings}|${bringsToo}`, true],
+      [bringsNone, false],
+    ]) {
+      for (const line of lines.split("|")) expect([line, await asksOnLine(`git ${line}`)]).toEqual([line, asks]);
+    }
+  });
+
+  test("is read without running what the repository's settings name", async () => {
+    const { asksOnLine, git, project } = repository();
+    writeFileSync(join(project, "watch"), `#!/bin/sh\ntouch "${project}/ran"`, { mode: 0o755 });
+    git(`config core.fsmonitor ${project}/watch`);
+    expect(await asksOnLine("git switch topic")).toBe(true);
+    expect(existsSync(join(project, "ran"))).toBe(false);
+  });
+});
