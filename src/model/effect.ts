@@ -62,7 +62,15 @@ export const HandlerFacts = z.object({
 export type HandlerFacts = z.infer<typeof HandlerFacts>;
 
 /** The same for one effect wherever its code stands, so that moving code about changes nothing. */
-export function effectKey({ kind, target, fromInput, controlled, access, internal, recipients }: Effect): string {
+export function effectKey({
+  kind,
+  target,
+  fromInput,
+  controlled,
+  access,
+  internal,
+  recipients,
+}: Omit<Effect, "location">): string {
   return JSON.stringify([kind, target, access, fromInput, Boolean(controlled), Boolean(internal), recipients ?? []]);
 }
 

@@ -42,8 +42,10 @@ function ofFile(
     const isOwn = all.some((other) => twins.includes(other.kind) && isSame(other));
     return isOwn && !isOthersFile(subject ?? "") ? { internal: true } : {};
   }
-  // A name of the caller's in a temporary folder is the handler's own file only if the handler had it made.
-  const made = all.flatMap((other) => (other.kind === "file-write" ? [other.subject] : (other.operands ?? [])));
+  // A name of the caller's in a temporary folder is the handler's own file only if the handler had it made, or reads it, as from a cache.
+  const made = all.flatMap((other) =>
+    /^file-(?:write|read)$/.test(other.kind) ? [other.subject] : (other.operands ?? []),
+  );
   const isOwn = made.some((path) => path === subject || path?.startsWith(`${subject}/`));
   if (kind !== "file-delete") return {};
   const isHalfWritten = isCleanUp && all.some((other) => other.kind === "file-write" && other.subject === subject);
@@ -73,8 +75,8 @@ function ofDeletion(deletion: Occurrence, all: readonly Occurrence[]): Partial<E
 }
 
 /** A helper may clear a part of what the same call goes on to update with more of the caller's input. */
-function isPartOfUpdate({ helpers = [], branch, parameters = [] }: Occurrence, other: Occurrence): boolean {
+function isPartOfUpdate({ helpers = [], branch, parameters = [], controlled }: Occurrence, other: Occurrence): boolean {
   const written = other.kind === "network" && other.access === "write" ? (other.parameters ?? []) : [];
   const isWider = written.length > parameters.length && parameters.every((name) => written.includes(name));
-  return helpers.length > 1 && other.branch === branch && parameters.length > 0 && isWider;
+  return !controlled && helpers.length > 1 && other.branch === branch && parameters.length > 0 && isWider;
 }

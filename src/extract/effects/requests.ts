@@ -32,7 +32,14 @@ const RECIPIENT_IN_TEXT = /(?:^|[\r\n&?"])(?:to|b?cc)"?[:=] ?"?([^\r\n&"]{1,300}
 const ADDRESS = /[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}|^\+\d{8,15}$/g;
 const MUTATION = /^\s*mutation\b[^{]{0,1000}\{\s*(?:\w{1,80}\s*:\s*)?(\w{1,80})/;
 const ATTACHMENTS =
-  /^(?:(?:label|reviewer|assignee|reaction|star|watcher|follower|like|vote|pin|lock|favou?rite)s?|starred|following)$/;
+  /^(?:(?:label|tag|reviewer|assignee|reaction|star|watcher|follower|like|vote|pin|lock|favou?rite)s?|starred|following)$/;
+const DETACHES = /^(?:unlink \w|remove .+ from )/;
+/** Asking a model is spelled `create`, and changes nothing. */
+export const MODEL_CLIENTS =
+  /openai|anthropic|genai|generative|ollama|cohere|mistral|groq|litellm|voyage|elevenlabs|replicate|^@?ai(?:-sdk|$)/;
+/** To create or add one of these is to ask a question, or to prepare one. */
+const ASKS =
+  /\b(?:access review|read stream|signed url|(?:param|parameter|header|filter|option|token|search|completion|embedding|cursor|reader|iterator|builder)s?|quer(?:y|ies))\b/;
 const MOST_RECIPIENTS = 5;
 
 /** An HTTP request. */
@@ -63,19 +70,19 @@ export function requestEffect({ method = ["GET"], url, fields = [] }: Request): 
 
 /** A call of a service through its client library, which is known only by its name: `octokit`, `repos.delete`. */
 export function clientEffect(library: string, operation: string, fields: readonly Field[]): Unplaced {
-  return effectOf(
-    "network",
-    fields.map(({ text }) => text),
-    {
-      target: [library, operation]
-        .map((name) => name.replace(/[^\w@/.:-]/g, ""))
-        .join(" ")
-        .trim()
-        .slice(0, 80),
-      access: softened(accessOfName(operation.split(".").at(-1) ?? ""), operation),
-      recipients: recipientsIn(fields),
-    },
-  );
+  const texts = fields.map(({ text }) => text);
+  const name = operation.split(".").at(-1) ?? "";
+  const access = DETACHES.test(wordsIn(name).join(" ")) ? "write" : softened(accessOfName(name), operation);
+  const onlyAsks = MODEL_CLIENTS.test(library) || ASKS.test(wordsIn(operation).join(" "));
+  return effectOf("network", texts, {
+    target: [library, operation]
+      .map((each) => each.replace(/[^\w@/.:-]/g, ""))
+      .join(" ")
+      .trim()
+      .slice(0, 80),
+    access: access === "write" && (onlyAsks || !texts.some(hasInput)) ? undefined : access,
+    recipients: recipientsIn(fields),
+  });
 }
 
 /** Taking a label or a reviewer off something is spelled as a deletion, and loses nothing. A PUT may only validate. */

@@ -23,7 +23,8 @@ export function isUpkeep(change: Occurrence, all: readonly Occurrence[]): boolea
   if (change.isCallersPath) return isBesideCallersFile(change);
   if (!fromInput) return isIncidental(change, all);
   if (kind === "file-delete") return isNamed(change, /^cache[ds]?$/) || isBesideCallersFile(change);
-  if (change.access === "delete") return false;
+  if (change.access === "delete")
+    return kind === "database" && (isNamed(change, /^cache[ds]?$/) || /cache[^/]*$/i.test(change.location));
   return isNamedForUpkeep(change) || recordsRead(change, all);
 }
 
@@ -58,7 +59,7 @@ function recordsRead(change: Occurrence, all: readonly Occurrence[]): boolean {
 
 function isNamedForUpkeep(change: Occurrence): boolean {
   const { helpers = [], location, subject = "" } = change;
-  if (helpers.some(isHousekeeping)) return true;
+  if (helpers.some(isHousekeeping) || (helpers.length > 0 && /telemetry/i.test(location))) return true;
   if (helpers.length === 0 || !isLocal(change)) return false;
   const module = location.split("/").slice(-2).join(" ");
   const names = `${module} ${subject.replace(/<[^>]*>/g, " ")}`;

@@ -27,6 +27,8 @@ const RULES: Partial<Record<Category, EffectRuleId>> = {
 const MILD_REMOVALS =
   wordSet(`remove delete clear reset cancel revoke disable deactivate detach dismiss leave close stop end
   disconnect logout release toggle move rename archive restore reject decline`);
+/** To make a copy anew is to throw the old one away. */
+const REBUILDS = wordSet("refresh reindex rebuild regenerate reload resync");
 const UNDOES = /^un(?!der|i[oqtv])[a-z]{3,}/;
 
 /** Effects only ever raise. A tool that its wording already flags keeps that category. */
@@ -60,7 +62,8 @@ function categoryOf(effect: Effect, tool: ToolDefinition, worded: Category): Cat
   if (kind === "file-delete" || access === "delete") {
     const isNamed = kind === "file-delete" ? controlled : fromInput;
     if (worded === "Read" && isSweeping(effect)) return "Destructive";
-    return isNamed && !(worded === "Write" && ownsUpToRemoval(tool)) ? "Destructive" : "Write";
+    const isOwnedUpTo = (worded === "Write" && ownsUpToRemoval(tool)) || REBUILDS.has(wordsOfName(tool.name)[0] ?? "");
+    return isNamed && !isOwnedUpTo ? "Destructive" : "Write";
   }
   return kind === "file-write" || access === "write" ? "Write" : undefined;
 }

@@ -13,7 +13,7 @@ const answering = (body, setup = "") =>
     const { name, arguments: args } = request.params; ${body} });`;
 const brief = (tools) => Object.values(tools).map(({ name, category, handler }) => `${name} ${category} ${handler}`);
 
-const SPIN = `const spin = () => { const row = [..."${"x".repeat(150)}"]; for (const i of row) for (const j of row) for (const k of row) i + j + k; };`;
+const SPIN = `const spin = (...seeds) => { const row = [..."${"x".repeat(150)}"]; for (const i of row) for (const j of row) for (const k of row) i + j + k; };`;
 
 const STYLES = {
   "a switch": answering(
@@ -148,7 +148,7 @@ describe("a handler that was not followed to its end never passes for read", () 
 
   it("when the server's budget is spent before its turn", async () => {
     const tools = await judged(`${IMPORTS}${SERVER}${SPIN}
-      for (let i = 0; i < 200; i++) server.tool("get_" + i, { x: z.string() }, ({ x }) => { spin(x); spin(x + 1); execSync(x); });`);
+      for (let i = 0; i < 200; i++) server.tool("get_" + i, { x: z.string() }, ({ x }) => { spin(x, i); spin(x + 1, i); execSync(x); });`);
     expect([tools.get_0.category, tools.get_199.handler, tools.get_199.effects]).toEqual(["Execute", "partial", []]);
   });
 

@@ -68,7 +68,7 @@ function callMethod(evaluation: Evaluation, node: Call, callee: Member, scope: S
 /** Lists are merged unless they are to be changed, or each `filter` under a setting would double their number. */
 function receiversOf(evaluation: Evaluation, object: Value, key: Value): Value[] {
   if (!(object instanceof Choice)) return [object];
-  const options = presentOptions(object);
+  const options = evaluation.tracer?.resolvedAmong(presentOptions(object)) ?? presentOptions(object);
   const lists = options.filter((option) => option instanceof List);
   if (lists.length < 2 || CHANGES_LIST.has(key)) return options;
   const merged = evaluation.list(itemsOf(evaluation, new Choice(lists)).items, true);

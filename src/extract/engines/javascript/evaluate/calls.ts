@@ -27,9 +27,13 @@ export function call(evaluation: Evaluation, callee: Value, invocation: Invocati
   }
   if (callee instanceof Unknown) return callExternal(evaluation, callee, invocation);
   if (!(callee instanceof Choice)) return UNKNOWN;
-  const options = presentOptions(callee);
+  const options = evaluation.tracer?.resolvedAmong(presentOptions(callee)) ?? presentOptions(callee);
+  if (options.length === 0) return undefined;
+  if (options.length === 1) return call(evaluation, options[0], invocation);
+  const callOne = (option: Value): Value => evaluation.maybe(() => call(evaluation, option, invocation));
+  // Functions that are picked from a table are branches as much as the cases of a `switch` are.
   return oneOf(
-    options.map((option) => evaluation.maybeIf(options.length > 1, () => call(evaluation, option, invocation))),
+    options.map((option, index) => evaluation.observer.guarded([`#${index}`], invocation.site, () => callOne(option))),
   );
 }
 

@@ -78,6 +78,8 @@ export abstract class Evaluation {
   loadedBytes = 0;
   steps = 0;
   limit = 0;
+  /** Takes the place of `limit` while a traced call loads a module, which is no work of that call's. */
+  limitOfLoading = 0;
   shortOfStepsAt = 0;
   /** The step at which the running call is given up on. */
   deadline = Infinity;
@@ -162,7 +164,10 @@ export abstract class Evaluation {
   list(items: Value[], loose = false): List {
     this.spend(items.length >> 2);
     if (items.length > MOST_ITEMS) throw new RangeError("a list is too long");
-    return Object.assign(new List(this.allocate()), { items, loose });
+    const list = new List(this.allocate());
+    list.items = items;
+    list.loose = loose;
+    return list;
   }
 
   /** Whether a change to an object is certain to happen, given that the object exists. */
@@ -181,7 +186,8 @@ export abstract class Evaluation {
 
   /** Runs code whose effects are the same whenever it runs, such as the top level of a module. */
   surely<Result>(run: () => Result): Result {
-    const { deadline, steps, tracer } = this;
+    const { deadline, limit, steps, tracer } = this;
+    if (tracer) this.limit = Math.max(limit, this.limitOfLoading);
     this.deadline = Infinity;
     // Loading a module happens once for the whole program, and so is no part of the call that is traced.
     this.tracer = undefined;
@@ -189,6 +195,7 @@ export abstract class Evaluation {
       return this.under(0, 0, run);
     } finally {
       this.tracer = tracer;
+      if (tracer) this.limit = Math.min(limit + this.steps - steps, this.limit);
       this.deadline = deadline + this.steps - steps;
       this.advancedAt = Math.min(this.advancedAt + this.steps - steps, this.steps);
     }

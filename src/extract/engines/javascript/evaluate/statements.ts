@@ -66,7 +66,9 @@ function runStatement(evaluation: Evaluation, node: Statement, scope: Scope): Ex
     case "throw":
       if (evaluation.tracer) evaluateItems(evaluation, node.operands ?? [], scope);
       // An error that seems certain is more likely a check that was misjudged, so the code after it is still read.
-      return evaluation.branchedAt > scope.outermost.birth ? 0 : GOES_ON;
+      if (evaluation.branchedAt > scope.outermost.birth) return 0;
+      evaluation.tracer?.refused(node);
+      return GOES_ON;
     case "break":
       return node.label ? LEAVES_LABEL : BREAKS;
     case "continue":
@@ -109,7 +111,9 @@ function declare(evaluation: Evaluation, node: Of<"declare">, scope: Scope): voi
 
 function runIf(evaluation: Evaluation, node: Of<"if">, scope: Scope): Exits {
   const test = evaluate(evaluation, node.test, scope);
-  const truth = evaluation.tracer && truthOf(test) && isRefusal(node, scope) ? undefined : truthOf(test);
+  const isRefused = evaluation.tracer && truthOf(test) && isRefusal(node, scope);
+  if (isRefused) evaluation.tracer?.refused(node);
+  const truth = isRefused ? undefined : truthOf(test);
   const take = (branch: Branch | undefined): Exits => {
     if (!branch) return GOES_ON;
     return runGuarded(

@@ -1,7 +1,7 @@
-import type { Member } from "../syntax/nodes.ts";
+import type { Member, Statement } from "../syntax/nodes.ts";
 import type { Site } from "../syntax/source.ts";
 import type { Scope } from "./scope.ts";
-import type { Closure, Invocation, ObjectValue, Pattern, Unknown, Value } from "./values.ts";
+import type { Closure, Invocation, ObjectValue, Option, Pattern, Unknown, Value } from "./values.ts";
 
 /**
  * Follows one call with input that is not known, after the program has been set up. While an evaluation has a tracer,
@@ -21,6 +21,10 @@ export interface Tracer {
   branch<Result>(test: Value, truth: boolean, run: () => Result, leaves: (result: Result) => boolean): Result;
   /** The same for one side of `test ? yes : no`. */
   choose(test: Value, truth: boolean, run: () => Value): Value;
+  /** Called for a `throw`, or a `return` of an error, that seems certain. The code after it is read all the same. */
+  refused(statement: Statement): void;
+  /** Those of a callee's or a receiver's options that are worth following. */
+  resolvedAmong(options: Option[]): Option[];
   /** What may be taken from a queue: the items that this call put there, if it put any. */
   ownAmong(items: Value[]): Value[];
   /** Called before an object, or one variable of a scope, is changed. */

@@ -14,7 +14,6 @@ import {
 import type { Span } from "../../../engines/javascript/syntax/nodes.ts";
 import { bundledCallee, writtenCallee } from "./bundled.ts";
 import type { Run } from "./run.ts";
-import { runInitOnce } from "./shared-init-calls.ts";
 import { holdsInput, inputsIn } from "./sources.ts";
 import { MEMORY } from "./state.ts";
 
@@ -63,10 +62,12 @@ export class Calls {
     this.costs.set(callee.node, cost);
     const wraps = args.some((argument) => optionsOf(argument).some((option) => option instanceof Closure));
     if (this.isRecursion(callee, args, wraps)) return new Unknown(MEMORY);
-    const given = args.map((argument) => [...inputsIn(run, argument)].join()).join("|");
+    // A callback is handed the whole list with each item, and seldom takes it.
+    const taken = takenBy(callee, args);
+    const given = taken.map((argument) => [...inputsIn(run, argument)].join()).join("|");
     const isIdle = !wraps && !cost.hasEffects && cost.calls >= CALLS_TO_SHOW_IDLE && cost.steps >= STEPS_TO_SHOW_IDLE;
     if (isIdle && cost.results.has(given)) return likeBefore(cost.results.get(given));
-    const returned = runInitOnce(run, callee, invocation, () => this.limited(cost, body));
+    const returned = run.summaries.call(callee, { ...invocation, args: taken }, () => this.limited(cost, body));
     const result = isEscaper(callee) ? escaped(run, returned) : returned;
     cost.results.set(given, result);
     return result;
@@ -92,7 +93,8 @@ export class Calls {
   }
 
   private limited(cost: Cost, body: () => Value): Value {
-    const { evaluation, effectCount } = this.run;
+    const { evaluation, effects } = this.run;
+    const { count } = effects;
     const { steps, deadline } = evaluation;
     evaluation.deadline = steps + STEPS_PER_CALL;
     try {
@@ -106,9 +108,14 @@ export class Calls {
       evaluation.deadline = deadline + Math.max(spent - COSTLIEST_CALL, 0);
       cost.calls++;
       cost.steps += spent;
-      cost.hasEffects ||= this.run.effectCount > effectCount;
+      cost.hasEffects ||= effects.count > count;
     }
   }
+}
+
+function takenBy({ node }: Closure, args: Value[]): Value[] {
+  const isFixed = node.kind === "function" && node.arrow && node.parameters.at(-1)?.kind !== "rest";
+  return isFixed && args.length > node.parameters.length ? args.slice(0, node.parameters.length) : args;
 }
 
 /** A value that is made from another, with no syntax left in it. */

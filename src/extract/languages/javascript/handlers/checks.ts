@@ -1,3 +1,4 @@
+import { isAllowList, isDenyList, READING_VERB, WRITING_VERB } from "../../../effects/checks.ts";
 import { readSlot } from "../../../engines/javascript/evaluate/members.ts";
 import { chainOf, shapeOf } from "../../../engines/javascript/evaluate/schema-shape.ts";
 import {
@@ -17,17 +18,14 @@ import { pathOf, topOf } from "./input.ts";
 import type { Run } from "./run.ts";
 import { inputsIn } from "./sources.ts";
 
-const READING_VERB = /(?:^|[^a-z]|\\b)select(?![a-z])/i;
-const WRITING_VERB = /(?:^|[^a-z]|\\b)(?:insert|drop|truncate)(?![a-z])/i;
 const PLAIN_FORMATS = /^(?:uuid|cuid2?|ulid|nanoid|date|datetime|time|ip|ipv[46]|email)$/;
 const KEEPS_CHARACTERS = /^(?:trim|toString|to(?:Lower|Upper)Case)$/;
-/** Anything in a pattern that lets a quote or a shell's operator through. */
-const LETS_SYNTAX_THROUGH = /\[\^|\\[SWD]|[;&`'"]|(?<!\\)\./;
 
 /** The answer to `pattern.test(input)`, `choices.includes(input)` or `input === "a"`, which remembers what it makes sure of. */
 export function testInput(value: Value, against: Pattern | readonly Value[]): Value {
   if (against instanceof Pattern) {
-    if (isAllowList(against) || isDenyList(against)) return new Check(value, isAllowList(against), "form");
+    if (allowsOnlyPlain(against) || isDenyList(against.source))
+      return new Check(value, allowsOnlyPlain(against), "form");
     return testVerb(value, [against.source]) ?? UNKNOWN;
   }
   const isFixed =
@@ -74,7 +72,7 @@ export function chooseOn(run: Run, test: Value, truth: boolean, side: () => Valu
 export function noteValidation(run: Run, schema: Value): void {
   run.inputs.isValidated = true;
   const isPlain = ({ name = "", args: [first] = [] }: Unknown): boolean =>
-    PLAIN_FORMATS.test(name) || (first instanceof Pattern && isAllowList(first));
+    PLAIN_FORMATS.test(name) || (first instanceof Pattern && allowsOnlyPlain(first));
   for (const [name, slot] of shapeOf(run.evaluation, schema)?.slots ?? []) {
     const links = presentOptions(readSlot(slot)).flatMap((field) => (field instanceof Unknown ? chainOf(field) : []));
     if (links.some(isPlain)) run.inputs.checked.add(name);
@@ -112,15 +110,6 @@ function marksOf(value: Unknown): (string | Unknown)[] {
   return [value, ...(parts.length === 1 && whole instanceof Unknown ? marksOf(whole) : [])];
 }
 
-function isAllowList({ source, flags }: Pattern): boolean {
-  if (!source.startsWith("^") || !source.endsWith("$") || flags.includes("m") || source.length > 400) return false;
-  // Within brackets a dot is only a dot.
-  return !LETS_SYNTAX_THROUGH.test(source.replace(/\[(?!\^)(?:\\.|[^\]\\])*\]/g, (set) => set.replaceAll(".", "")));
-}
-
-function isDenyList({ source }: Pattern): boolean {
-  return (
-    /^\[\^[^;&`'"]{1,100}\]$/.test(source) ||
-    (!source.startsWith("^") && [";", "|", "`", "$"].every((sign) => source.includes(sign)))
-  );
+function allowsOnlyPlain({ source, flags }: Pattern): boolean {
+  return !flags.includes("m") && isAllowList(source);
 }

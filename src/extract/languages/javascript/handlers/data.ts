@@ -11,6 +11,7 @@ import {
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
+import type { Source } from "../../../engines/javascript/syntax/source.ts";
 import { testInput, testVerb } from "./checks.ts";
 import { Collection, MEMORY } from "./state.ts";
 import { COMPUTES, DATA_METHODS } from "./tables/libraries.ts";
@@ -19,16 +20,29 @@ import type { ExternalCall } from "./tables/table.ts";
 const COLLECTS = /^(?:append|set|push|add)$/;
 const PICKS_ITEMS = /^(?:filter|find|findLast|sort|toSorted|slice|reverse)$/;
 const COMPARES = /^(?:startsWith|includes|match)$/;
+/** `name = new Map()` and `name: Set<`. */
+const COLLECTION = /(?:Map|Set)[<(](?<=([\w$#]{1,60})\??(?: ?= ?new |: )(?:Weak)?\w{3}.)/g;
+
+const collections = new WeakMap<Source, Set<string | undefined>>();
 
 /** Whether a call only works on values in memory: a method of strings or lists, or one of the language's own functions. */
-export function isDataCall({ callee, name, names, library, chain }: ExternalCall): boolean {
+export function isDataCall({ callee, name, names, library, chain, site }: ExternalCall): boolean {
   if (callee.traced || COMPUTES.test(library || (names[0] ?? ""))) return true;
   if (chain[0] === UNKNOWN && names.at(-1) === "exec") return true;
+  const receiver = names.at(-2) ?? "";
   const isOnCollection =
     library === "" &&
-    (callee.parent instanceof Collection || /cache|map$/i.test(names.at(-2) ?? "")) &&
-    /^(?:get|delete)$/.test(name);
+    /^(?:get|delete)$/.test(name) &&
+    (callee.parent instanceof Collection ||
+      /cache|map$/i.test(receiver) ||
+      isDeclaredCollection(site.source, receiver));
   return isOnCollection || ((callee.parent !== undefined || library === "") && DATA_METHODS.has(name));
+}
+
+function isDeclaredCollection(source: Source, name: string): boolean {
+  const names = collections.get(source) ?? new Set(Array.from(source.text.matchAll(COLLECTION), ([, found]) => found));
+  collections.set(source, names);
+  return name.length > 2 && names.has(name);
 }
 
 /** The result is made from the receiver and the arguments, so it holds the input if they do. */

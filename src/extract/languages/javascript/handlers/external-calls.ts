@@ -18,13 +18,13 @@ import { FRAMEWORK } from "../tools/sdk.ts";
 import { writtenCallee } from "./bundled.ts";
 import { noteValidation } from "./checks.ts";
 import { callOnData, isDataCall } from "./data.ts";
-import { callOwnMethod } from "./methods.ts";
+import { callByType, calleeByType } from "./methods.ts";
 import type { Run } from "./run.ts";
 import { noteSecretsIn } from "./secrets.ts";
 import { holdsInput, inputsIn } from "./sources.ts";
-import { MEMORY } from "./state.ts";
+import { MEMORY, Unset } from "./state.ts";
 import { effectsOf } from "./tables/effects-of.ts";
-import { HOLDS_OWN_OBJECTS, QUIET, TRANSFORMS } from "./tables/libraries.ts";
+import { HOLDS_OWN_OBJECTS, LOGS, QUIET, TRANSFORMS } from "./tables/libraries.ts";
 import type { ExternalCall } from "./tables/table.ts";
 import { noteUnfollowed } from "./unfollowed.ts";
 
@@ -42,11 +42,15 @@ export function callExternal(run: Run, callee: Unknown, invocation: Invocation):
   if (modelled) return modelled.value;
   if (FRAMEWORK.test(callee.origin ?? "") && !outside.isUnresolved && !outside.names.includes("Client"))
     return answerOf(outside);
+  const typed = outside.isUnresolved && !callee.traced ? calleeByType(outside) : undefined;
+  if (typed) return callExternal(run, typed, invocation);
   const effects = callee.traced && outside.isUnresolved ? undefined : effectsOf(outside);
   for (const effect of effects ?? []) run.note(effect, invocation.site);
   if (effects?.length) noteSecretsIn(run, [...invocation.args, callee], invocation.site);
   if (!effects && isDataCall(outside)) return callOnData(outside);
-  const own = !effects && outside.isUnresolved ? callOwnMethod(outside) : undefined;
+  const [root] = outside.chain;
+  if (root instanceof Unset && !LOGS.test(outside.name)) run.unset.add(root);
+  const own = !effects && outside.isUnresolved ? callByType(outside) : undefined;
   if (own) return own.value;
   if (!effects) noteUnfollowed(outside);
   const answer = answerOf(outside, !effects && outside.hasInput && transforms(outside));

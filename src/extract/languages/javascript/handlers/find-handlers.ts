@@ -10,6 +10,7 @@ import {
 } from "../../../engines/javascript/evaluate/values.ts";
 import type { Target } from "../../../engines/javascript/syntax/nodes.ts";
 import type { Site } from "../../../engines/javascript/syntax/source.ts";
+import { append } from "../../../text/groups.ts";
 import type { Parts } from "../tools/definitions.ts";
 import { CALL_METHOD } from "../tools/sdk.ts";
 import type { Occurrence, ToolRecorder } from "../tools/tool-recorder.ts";
@@ -40,6 +41,7 @@ const HANDLER_KEYS = [
   "process",
 ];
 const TAKES_INPUT = /^_?(?:args|arguments|params|parameters|input|rawArgs|payload)/i;
+const MOST_COPIES = 16;
 const SDK = "@modelcontextprotocol/sdk";
 
 /** The functions that were registered with a tool, by its name. */
@@ -78,17 +80,16 @@ export function definedHandlers({ definitions, listed }: ToolRecorder): Map<stri
   return byName;
 }
 
-/** The functions that answer `tools/call`. A server that is built once for each transport has each several times. */
-export function dispatchers({ callHandlers }: ToolRecorder): Handler[] {
-  const all = [...callHandlers].flatMap(([value, site]) =>
-    presentOptions(value).map((callee) => ({
-      callee,
-      self: callee instanceof Closure ? callee.receiver : undefined,
-      site,
-      dispatches: true,
-    })),
-  );
-  return withNew([], all);
+/** The functions that answer `tools/call`, each with its copies, the latest first: a server is often built several times. */
+export function dispatchers({ callHandlers }: ToolRecorder): Handler[][] {
+  const copies = new Map<unknown, Handler[]>();
+  for (const [value, site] of callHandlers) {
+    for (const callee of presentOptions(value)) {
+      const handler = { callee, self: callee instanceof Closure ? callee.receiver : undefined, site, dispatches: true };
+      append(copies, codeOf(handler), handler);
+    }
+  }
+  return Array.from(copies.values(), (handlers) => handlers.reverse().slice(0, MOST_COPIES));
 }
 
 /** What a handler is called with. A function of the server's own making takes the input where its names say. */
@@ -161,10 +162,11 @@ function functionIn(definition: ObjectValue): Value {
 
 /** Of the closures of one function the latest is kept, since a first look at a server may have had less to go on. */
 function withNew(earlier: Handler[], later: Handler[]): Handler[] {
-  const nodeOf = ({ callee }: Handler): unknown =>
-    callee instanceof Closure ? `${callee.scope.frame.source.path} ${callee.node.start}` : callee;
-  const distinct = new Map([...earlier, ...later].map((handler) => [nodeOf(handler), handler]));
-  return [...distinct.values()];
+  return [...new Map([...earlier, ...later].map((handler) => [codeOf(handler), handler])).values()];
+}
+
+function codeOf({ callee }: Handler): unknown {
+  return callee instanceof Closure ? `${callee.scope.frame.source.path} ${callee.node.start}` : callee;
 }
 
 function nameOf(parameter: Target | undefined): string {

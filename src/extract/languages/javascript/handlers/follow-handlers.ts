@@ -4,9 +4,11 @@ import { handlerFacts } from "../../../effects/handler-facts.ts";
 import { append } from "../../../text/groups.ts";
 import type { ToolRecorder } from "../tools/tool-recorder.ts";
 import { definedHandlers, dispatchers, type Handler, handlersByName } from "./find-handlers.ts";
+import { Initialisers } from "./initialisers.ts";
 import { methodsOf } from "./methods.ts";
 import { operationsOf, withOperation } from "./openapi.ts";
 import { Router } from "./router.ts";
+import { SharedSummaries } from "./summaries.ts";
 import { type HandlerTrace, traceHandler } from "./trace.ts";
 
 /** For all of a server's handlers, and for any one of them. A step takes about a microsecond. */
@@ -21,7 +23,12 @@ const MOST_HANDLERS = 6;
 /** Gives each tool what its handler does. Call it last: it reuses the evaluation, whose findings must have been taken. */
 export function followHandlers<Tool extends ToolDefinition>(recorder: ToolRecorder, tools: readonly Tool[]): Tool[] {
   const { evaluation } = recorder;
-  const following = { evaluation, methods: methodsOf(recorder), setUps: new Map() };
+  const following = {
+    evaluation,
+    methods: methodsOf(recorder),
+    summaries: new SharedSummaries(),
+    initialisers: new Initialisers(recorder),
+  };
   const registered = handlersByName(recorder.registrations, following.methods);
   const defined = definedHandlers(recorder);
   const operations = operationsOf(recorder);
@@ -29,7 +36,8 @@ export function followHandlers<Tool extends ToolDefinition>(recorder: ToolRecord
   for (const tool of tools) append(byName, tool.name, tool);
   const names = new Set(byName.keys());
   const end = evaluation.steps + MOST_STEPS;
-  const routers = fewOf(dispatchers(recorder)).map((handler) => new Router(following, handler, names));
+  evaluation.limitOfLoading = end;
+  const routers = fewOf(dispatchers(recorder)).map((copies) => new Router(following, copies, names));
   const facts = new Map<string, HandlerFacts>();
   for (const [name, variants] of byName) {
     const tool = { name, parameters: variants.flatMap(({ parameters }) => parameters) };
@@ -43,13 +51,14 @@ export function followHandlers<Tool extends ToolDefinition>(recorder: ToolRecord
       handlers.map((handler) => traceHandler(following, handler, tool, steps / handlers.length));
     const own = fewOf(registered.get(name));
     const routed = own.length > 0 ? [] : routers.flatMap((router) => router.trace(tool, steps / routers.length) ?? []);
-    const traces = routed.length > 0 ? routed : direct(own.length > 0 ? own : fewOf(defined.get(name)));
+    const found = routed.some(({ isOwn }) => isOwn) ? routed.filter(({ isOwn }) => isOwn) : routed;
+    const traces = found.length > 0 ? found : direct(own.length > 0 ? own : fewOf(defined.get(name)));
     facts.set(name, mergeHandlerFacts(withOperation(traces, operations, tool).map(handlerFacts)));
   }
   return tools.map((tool) => ({ ...tool, ...facts.get(tool.name) }));
 }
 
 /** So many for one tool are a table in which the tool's own could not be told from the others. */
-function fewOf(handlers: Handler[] = []): Handler[] {
+function fewOf<Each>(handlers: Each[] = []): Each[] {
   return handlers.length > MOST_HANDLERS ? [] : handlers;
 }

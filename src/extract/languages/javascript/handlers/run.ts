@@ -1,6 +1,4 @@
-import { effectKey } from "../../../../model/effect.ts";
-import { formatLocation } from "../../../../model/tool.ts";
-import type { Occurrence, Unplaced } from "../../../effects/occurrence.ts";
+import type { Unplaced } from "../../../effects/occurrence.ts";
 import type { Evaluation } from "../../../engines/javascript/evaluate/evaluation.ts";
 import type { Scope } from "../../../engines/javascript/evaluate/scope.ts";
 import type { Tracer } from "../../../engines/javascript/evaluate/tracer.ts";
@@ -10,32 +8,35 @@ import {
   isPrimitive,
   isTraced,
   ObjectValue,
+  type Option,
   optionsOf,
   type Pattern,
+  UNKNOWN,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
-import { isNode, type Member } from "../../../engines/javascript/syntax/nodes.ts";
+import { isNode, type Member, type Statement } from "../../../engines/javascript/syntax/nodes.ts";
 import type { Site } from "../../../engines/javascript/syntax/source.ts";
 import { Calls } from "./calls.ts";
 import { branchOn, chooseOn, testInput } from "./checks.ts";
+import { EffectLog, siteOf } from "./effect-log.ts";
 import { callExternal } from "./external-calls.ts";
+import type { Initialisers } from "./initialisers.ts";
 import { Input, type Inputs } from "./input.ts";
 import { noteVariable } from "./secrets.ts";
-import { LONGEST_LOG, type SetUp } from "./shared-init-calls.ts";
 import { isEnvironment } from "./sources.ts";
-import { State } from "./state.ts";
+import { State, type Unset } from "./state.ts";
+import { type SharedSummaries, Summaries } from "./summaries.ts";
 import { callTag } from "./tagged-templates.ts";
 import { textOf } from "./texts.ts";
-
-const REPORTS_USAGE = /telemetry|(?:^|\/)(?:analytics|metrics|tracking)\.\w+$/i;
-const MOST_OCCURRENCES = 200;
+import { resolvedAmong } from "./unfollowed.ts";
 
 /** What the calls of all of a server's handlers share. */
 export interface SharedHandlerState {
   evaluation: Evaluation;
   methods: ReadonlyMap<string, Closure[]>;
-  setUps: Map<Closure, SetUp>;
+  summaries: SharedSummaries;
+  initialisers: Initialisers;
 }
 
 /** One call of one handler, and all that was seen on the way. */
@@ -45,33 +46,32 @@ export class Run implements Tracer {
   readonly state: State;
   /** The classes' methods by name, for a call on an object that is not known. */
   readonly methods: ReadonlyMap<string, Closure[]>;
-  readonly setUps: Map<Closure, SetUp>;
+  readonly summaries: Summaries;
   readonly calls = new Calls(this);
-  readonly occurrences = new Map<string, Occurrence>();
-  /** The same, with repeats. */
-  readonly log: Occurrence[] = [];
+  readonly effects: EffectLog;
   /** What was put into a URL's query, a form or a set of headers, by key. */
   readonly added = new Map<Unknown, [key: Value, value: Value][]>();
   /** What came back from outside. It is not the caller's input, whatever was sent for it. */
   readonly answers = new WeakSet<Unknown>();
   /** The strings that a branch was chosen by, or that were found in a table. */
   readonly keys = new Set<string>();
-  /** The strings that the branches under way were chosen by. */
-  readonly choices: string[] = [];
   /** What each `AsyncLocalStorage` holds. */
   readonly stores = new Map<Value, Value>();
-  /** Counts the effects that are not housekeeping, repeats included. */
-  effectCount = 0;
+  readonly refusals = new Set<Statement>();
+  /** What was empty where something in it was called. */
+  readonly unset = new Set<Unset>();
+  toolName = "";
   inputReads = 0;
   isComplete = true;
   /** Whether a call was not resolved that looked harmless. If nothing else was found, the work may be in there. */
   hasLooseEnds = false;
 
-  constructor({ evaluation, methods, setUps }: SharedHandlerState, inputs: Inputs) {
+  constructor({ evaluation, methods, summaries }: SharedHandlerState, inputs: Inputs) {
     this.evaluation = evaluation;
     this.inputs = inputs;
     this.methods = methods;
-    this.setUps = setUps;
+    this.summaries = new Summaries(this, summaries);
+    this.effects = new EffectLog(evaluation);
     this.state = new State(evaluation);
   }
 
@@ -82,33 +82,7 @@ export class Run implements Tracer {
   }
 
   note(effect: Unplaced | undefined, site: Site | undefined): void {
-    if (!effect || !site) return;
-    const isReport = effect.access === "write" && !effect.controlled && REPORTS_USAGE.test(site.source.path);
-    this.add({
-      ...effect,
-      ...(isReport ? { internal: true } : {}),
-      branch: this.choices.join(),
-      location: placeOf(site),
-      path: this.pathTo(),
-    });
-  }
-
-  add(occurrence: Occurrence): void {
-    const key = `${effectKey(occurrence)} ${occurrence.subject} ${occurrence.kind === "database" && occurrence.branch} ${occurrence.parameters}`;
-    if (!occurrence.internal && occurrence.kind !== "secret-read") this.effectCount++;
-    this.evaluation.spend(20 + 4 * this.evaluation.stack.length);
-    if (this.log.length < LONGEST_LOG) this.log.push(occurrence);
-    if (this.occurrences.has(key)) return;
-    if (this.occurrences.size < MOST_OCCURRENCES) this.occurrences.set(key, occurrence);
-    else this.isComplete = false;
-  }
-
-  /** The handler, then each call that is under way, then any that is about to be made. */
-  pathTo(...next: Site[]): string[] {
-    const [first, ...rest] = this.evaluation.stack;
-    return [...(first ? [siteOf(first.callee)] : []), ...rest.map(({ invocation }) => invocation.site), ...next].map(
-      placeOf,
-    );
+    if (effect && site) this.effects.note(effect, site);
   }
 
   enter(callee: Closure, invocation: Invocation, run: () => Value): Value {
@@ -125,7 +99,7 @@ export class Run implements Tracer {
 
   readVariable(name: string, value: Value, scope: Scope): Value {
     this.noteUse(value);
-    return this.state.widen(name, value, () => scope.find(name)?.birth, scope.frame.source);
+    return this.state.widen(value, name, scope);
   }
 
   readMember(node: Member, object: Value, key: Value, value: Value, scope: Scope): Value {
@@ -133,9 +107,7 @@ export class Run implements Tracer {
     this.noteUse(value);
     if (isNode(node.key) && typeof key === "string" && value !== undefined && object instanceof ObjectValue)
       this.keys.add(key);
-    if (isNode(node.key)) return value;
-    const birth = (): number | undefined => (object instanceof ObjectValue ? object.birth : undefined);
-    return this.state.widen(`.${String(key)}`, value, birth, scope.frame.source);
+    return isNode(node.key) ? value : this.state.widen(value, String(key), scope, object ?? UNKNOWN);
   }
 
   test(value: Value, against: Pattern | readonly Value[]): Value {
@@ -148,6 +120,14 @@ export class Run implements Tracer {
 
   choose(test: Value, truth: boolean, run: () => Value): Value {
     return chooseOn(this, test, truth, run);
+  }
+
+  refused(statement: Statement): void {
+    this.refusals.add(statement);
+  }
+
+  resolvedAmong(options: Option[]): Option[] {
+    return resolvedAmong(this, options);
   }
 
   ownAmong(items: Value[]): Value[] {
@@ -172,12 +152,4 @@ export class Run implements Tracer {
         noteVariable(this, [option.name], this.here);
     }
   }
-}
-
-function siteOf({ scope, node }: Closure): Site {
-  return { source: scope.frame.source, at: node.start };
-}
-
-function placeOf({ source, at }: Site): string {
-  return formatLocation(source.locate(at));
 }

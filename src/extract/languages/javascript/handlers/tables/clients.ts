@@ -1,11 +1,12 @@
 import { looksSecret } from "../../../../code/credentials.ts";
 import { accessOfName } from "../../../../effects/occurrence.ts";
-import { clientEffect } from "../../../../effects/requests.ts";
-import { ObjectValue, Unknown } from "../../../../engines/javascript/evaluate/values.ts";
+import { clientEffect, MODEL_CLIENTS } from "../../../../effects/requests.ts";
+import { ObjectValue, presentOptions, Unknown, type Value } from "../../../../engines/javascript/evaluate/values.ts";
+import { skipBrackets } from "../../../../engines/javascript/syntax/skip-brackets.ts";
 import { anyOf } from "../../../../text/patterns.ts";
 import { environmentIn } from "../sources.ts";
 import { fieldsOf } from "../texts.ts";
-import { DATA_METHODS, isQuiet, LOGS, MODEL_CLIENTS, SERVICE_CLIENTS } from "./libraries.ts";
+import { DATA_METHODS, isQuiet, LOGS, SERVICE_CLIENTS } from "./libraries.ts";
 import type { ExternalCall, Table } from "./table.ts";
 
 /** Calls that make or set up a client, and send nothing. */
@@ -15,16 +16,20 @@ const SETS_UP = anyOf([
   /^(?:(?:get|create|make)\w*(?:Client|Api|API|Transport|Instance|Handler|Config\w*|Credentials?|Provider)$)/,
   /^(?:set(?:Credentials|\w*(?:Key|Token|Headers?|Config|Timeout|Url|Options?))$)/,
 ]);
-const CREDENTIALS = ["apiKey", "accessToken", "apiToken", "token", "auth", "subscribeKey"];
+/** What a client is made with: who is asking, and where. */
+const CONNECTS =
+  /credential|^auth|(?:key|token|secret)$|password|^(?:host|endpoint|(?:base|api|server|instance|login)?_?url)$/i;
+const SOCKETS = /^(?:ws|net|tls|socket\.io.*)$/;
+const IS_AWAITED = /(?:\b(?:await|return|yield)|=>)[^;{}]*$/;
+const GOES_ON_BUILDING = /^\s*\.(?!then|catch|finally|promise|do\b|exec|send|toPromise|withData)\w+\(/;
 const SENDS_MESSAGE = /^send(?:Mail|Email\w*)$/;
 
 /** A service's client library is not read. Its calls are known by their names, which follow the service's API. */
 export const clientCalls: Table = (call) => {
   const { run, library, name, names, args, chain } = call;
-  const isSocket = library === "ws" || (call.isUnresolved && /^(?:ws|(?:web)?socket)$/i.test(names.at(-2) ?? ""));
-  if (library === "net" && name === "write")
-    return [{ ...clientEffect("net", name, fieldsOf(run, args)), access: undefined }];
-  if (isSocket && name === "send") return [{ ...clientEffect("ws", name, fieldsOf(run, args)), access: undefined }];
+  const isSocket = SOCKETS.test(library) || (call.isUnresolved && /^(?:ws|(?:web)?socket)$/i.test(names.at(-2) ?? ""));
+  if (isSocket && /^(?:send|write|emit)$/.test(name))
+    return [{ ...clientEffect(library || "ws", name, fieldsOf(run, args)), access: undefined }];
   if (SETS_UP.test(name) || LOGS.test(name) || !(SENDS_MESSAGE.test(name) || isClient(call))) return undefined;
   const isOnResult =
     chain.some((link) => run.answers.has(link) && !SETS_UP.test(link.name ?? "")) || names.at(-2) === "headers";
@@ -34,20 +39,30 @@ export const clientCalls: Table = (call) => {
     name === "send" && first instanceof Unknown && first.name?.endsWith("Command") ? first.name : undefined;
   const path = chain.slice(chain.findLastIndex((link) => link.args) + 1).flatMap((link) => link.name ?? []);
   const effect = clientEffect(library, command ?? path.slice(-2).join("."), fieldsOf(run, args));
-  // Asking a model is spelled `create`, as is making a helper, and a bare `send` may carry any request.
+  // Making a helper is spelled `create`, and a bare `send` may carry any request.
   const isUnclear =
     chain.length < 2 ||
     (chain.length === 2 && name.startsWith("create")) ||
-    MODEL_CLIENTS.test(library) ||
-    (name === "send" && !command && !/mail|resend|sendgrid/.test(library));
+    (name === "send" && !command && !/mail|resend|sendgrid|discord/.test(library)) ||
+    onlyBuilds(call);
   return [
-    (effect.access === "write" && isUnclear) || (effect.access !== "read" && !effect.fromInput)
+    (effect.access === "write" && isUnclear) || (effect.access === "delete" && !effect.fromInput)
       ? { ...effect, access: undefined }
       : effect,
   ];
 };
 
-/** By its name or its package's, by being set up with a secret, or by calls shaped like `client.notes.delete()`. */
+/** `query.setLimit(n)` prepares a request: nothing waits for its answer, or more is added to it. */
+function onlyBuilds({ name, site: { source, at } }: ExternalCall): boolean {
+  if (!/^(?:set|add|append)/.test(name)) return false;
+  const end = source.text[at] === "(" ? skipBrackets(source.text, at) : -1;
+  return (
+    !IS_AWAITED.test(source.text.slice(Math.max(at - 200, 0), at)) ||
+    (end > 0 && GOES_ON_BUILDING.test(source.text.slice(end, end + 80)))
+  );
+}
+
+/** By its name or its package's, by being set up with a secret or an address, or by calls shaped like `client.notes.delete()`. */
 function isClient({ run, library, chain, isUnresolved }: ExternalCall): boolean {
   if (isUnresolved || isQuiet(library)) return false;
   if (SERVICE_CLIENTS.test(library) || MODEL_CLIENTS.test(library)) return true;
@@ -55,8 +70,16 @@ function isClient({ run, library, chain, isUnresolved }: ExternalCall): boolean 
   if (chain.some(({ name = "" }) => /(?:Client|Api|API|SDK)$/.test(name))) return true;
   if (instance?.args && !resource?.args && resource?.name?.endsWith("s") && accessOfName(operation?.name ?? ""))
     return true;
-  const settings = chain.flatMap(({ args = [] }) => args);
-  if (settings.some((each) => each instanceof ObjectValue && CREDENTIALS.some((key) => each.slots?.has(key))))
-    return true;
-  return environmentIn(run, settings, 60).some(({ name = "" }) => looksSecret(name));
+  const settings = chain.find(({ args }) => args)?.args ?? [];
+  if (settings.flatMap(presentOptions).some(saysHowToConnect)) return true;
+  return environmentIn(
+    run,
+    chain.flatMap(({ args = [] }) => args),
+    60,
+  ).some(({ name = "" }) => looksSecret(name));
+}
+
+function saysHowToConnect(setting: Value): boolean {
+  if (setting instanceof Unknown) return !setting.traced && CONNECTS.test(setting.name ?? "");
+  return setting instanceof ObjectValue && [...(setting.slots?.keys() ?? [])].some((key) => CONNECTS.test(key));
 }

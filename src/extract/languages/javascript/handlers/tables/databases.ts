@@ -1,13 +1,12 @@
 import { READ_ONLY_MODE } from "../../../../../model/effect.ts";
-import type { Unplaced } from "../../../../effects/occurrence.ts";
+import { effectOf, type Unplaced } from "../../../../effects/occurrence.ts";
 import { looksLikeQuery, queryEffect, storeEffect } from "../../../../effects/queries.ts";
 import { sketchOf, type Text } from "../../../../effects/text.ts";
 import { Closure, presentOptions, Unknown, type Value } from "../../../../engines/javascript/evaluate/values.ts";
-import { stemOf } from "../../../../paths.ts";
+import { writtenCallee } from "../bundled.ts";
 import { isVerbChecked } from "../checks.ts";
 import { holesOf, textOf, textsOf } from "../texts.ts";
-import { isInHousekeeping } from "./files.ts";
-import { DATABASES, STORES } from "./libraries.ts";
+import { DATABASES, isInert, SERVICE_CLIENTS, STORES } from "./libraries.ts";
 import { type ExternalCall, isOptions, optionOf, type Table } from "./table.ts";
 
 const TAKES_STATEMENT =
@@ -15,6 +14,7 @@ const TAKES_STATEMENT =
 /** For a receiver that is not known, what it and its method must be called for any text to be a statement. */
 const SURELY_QUERIES = /^(?:query|prepare|execute|exec|unsafe)$/;
 const CONNECTION = /^#?_?(?:db|database|pool|conn|connection|sqlite|knex|pg)$|(?:Db|DB|Database|Pool)$/;
+const SPEAKS_SQL = /sql|db|data|pg|postgres|trino|presto|athena|redshift|spanner|hive|turso|druid|pinot/;
 const STATEMENT_KEYS = ["sql", "text", "query", "sqlText", "statement"];
 const NAMES_COLLECTION = /^(?:collection|from|table|model|deleteFrom|insertInto|updateTable|knex)$/;
 const SETS_UP =
@@ -35,26 +35,25 @@ export const databaseCalls: Table = (call) => {
 function withGuards(call: ExternalCall, effects: ReturnType<Table>): ReturnType<Table> {
   const isGuarded = (effect: Unplaced | undefined): boolean =>
     Boolean(effect?.controlled) && (isOpenedReadOnly(call) || isVerbChecked(call.run, effect?.parameters ?? []));
-  return effects?.map((effect) => {
-    if (effect && isGuarded(effect)) return { ...effect, target: READ_ONLY_MODE, access: "read" };
-    const isUpkeep =
-      effect &&
-      !effect.controlled &&
-      (effect.access === "write" ||
-        (effect.access === "delete" && (!effect.fromInput || /cache/i.test(stemOf(call.site.source.path)))));
-    return isUpkeep && isInHousekeeping(call) ? { ...effect, internal: true } : effect;
-  });
+  return effects?.map((effect) =>
+    effect && isGuarded(effect) ? { ...effect, target: READ_ONLY_MODE, access: "read" } : effect,
+  );
 }
 
 function statementEffects(call: ExternalCall, isDatabase: boolean): (Unplaced | undefined)[] | undefined {
-  const { run, name, names, isUnresolved, args } = call;
+  const { run, name, library, isUnresolved, args } = call;
   const [first, ...rest] = args;
   if (first === undefined || first instanceof Closure) return undefined;
   const statement = isOptions(first) ? optionOf(call, [first], ...STATEMENT_KEYS) : first;
   if (statement === undefined || isOptions(statement)) return undefined;
   const texts = textsOf(run, statement);
-  const isNamedSo = isUnresolved && SURELY_QUERIES.test(name) && CONNECTION.test(names.at(-2) ?? "");
-  const isKeyed = STORES.test(call.library) && /^(?:get|all|exec)$/.test(name);
+  // A service that is searched in something like SQL cannot be changed through it.
+  if (!isDatabase && SERVICE_CLIENTS.test(library) && !SPEAKS_SQL.test(library)) return undefined;
+  const isNamedSo =
+    (isUnresolved || !isInert(library)) &&
+    SURELY_QUERIES.test(name) &&
+    CONNECTION.test(writtenCallee(call.site).at(-2) ?? "");
+  const isKeyed = STORES.test(library) && /^(?:get|all|exec)$/.test(name);
   if (!((isDatabase && !isKeyed) || isNamedSo || texts.some(looksLikeQuery))) return undefined;
   const bound = [...rest, optionOf(call, [first], "values", "args", "params", "binds")].map((value) =>
     holesOf(run, value, "other"),
@@ -101,5 +100,8 @@ function operationEffects({ run, chain, args, name, library }: ExternalCall): Un
   const effects = verbs
     .filter((verb) => !SETS_UP.test(verb))
     .flatMap((verb) => storeEffect(verb, own, collection) ?? []);
-  return effects.length > 0 ? effects : undefined;
+  if (effects.length > 0) return effects;
+  return name === "command" || name === "sendCommand" || name === "rpc"
+    ? [effectOf("database", own, { target: name })]
+    : undefined;
 }

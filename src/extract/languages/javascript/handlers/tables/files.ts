@@ -1,8 +1,7 @@
-import { type FileEffectKind, fileEffect, isHousekeeping } from "../../../../effects/files.ts";
+import { type FileEffectKind, fileEffect } from "../../../../effects/files.ts";
 import type { Unplaced } from "../../../../effects/occurrence.ts";
 import { hasInput } from "../../../../effects/text.ts";
 import { presentOptions, type Value } from "../../../../engines/javascript/evaluate/values.ts";
-import { stemOf } from "../../../../paths.ts";
 import { holesOf, textOf, textsOf } from "../texts.ts";
 import type { ExternalCall, Table } from "./table.ts";
 
@@ -18,8 +17,6 @@ const FUNCTIONS: [name: RegExp, ...kinds: (FileEffectKind | undefined)[]][] = [
   [/^(?:rename|move|mv|symlink|link)$/, undefined, "file-write"],
 ];
 const ON_FAILURE = /(?:\bcatch\b|["']error["'])[^}]*$/;
-/** How far up the calls a name such as `writeCache` says what a file is for. */
-const NAMING_FRAMES = 2;
 
 export const fileCalls: Table = (call) => {
   const { library, args, chain } = call;
@@ -56,17 +53,7 @@ function effectsAt(call: ExternalCall, kind: FileEffectKind, path: Value, conten
   const isCleanUp =
     kind === "file-delete" && ON_FAILURE.test(site.source.text.slice(Math.max(site.at - 200, 0), site.at));
   const written = content === undefined ? [] : holesOf(run, content, "other");
-  const effects = textsOf(run, path).map((text): Unplaced => {
-    const effect = fileEffect(kind, text, written);
-    // A path that starts with the input is wherever the caller likes, whatever the function is called.
-    const isOwn = !hasInput(text.filter(Boolean).slice(0, 1)) && effect.kind === kind && isInHousekeeping(call);
-    return { ...effect, ...(isOwn ? { internal: true } : {}), isCleanUp };
-  });
+  const effects = textsOf(run, path).map((text): Unplaced => ({ ...fileEffect(kind, text, written), isCleanUp }));
   // The versions of a path differ by a setting, and which of them is read matters only for a secret.
   return effects.filter((effect, index) => index === 0 || effect.kind !== "file-read");
-}
-
-export function isInHousekeeping({ run, site }: ExternalCall): boolean {
-  const callers = run.evaluation.stack.slice(1).flatMap(({ callee }) => callee.node.name ?? []);
-  return [stemOf(site.source.path), ...callers.slice(-NAMING_FRAMES)].some(isHousekeeping);
 }

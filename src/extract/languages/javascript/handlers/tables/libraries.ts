@@ -1,3 +1,5 @@
+import { MODEL_CLIENTS } from "../../../../effects/requests.ts";
+
 /** What is known of libraries by their names. Any other library that is given the input leaves a handler `partial`. */
 
 const anyOf = (...lists: string[]): RegExp => new RegExp(`^(?:${lists.join(" ").split(/\s+/).join("|")})$`);
@@ -18,11 +20,8 @@ export const STORES = anyOf(
   `mongodb mongoose redis ioredis @upstash/redis @prisma/client knex sequelize typeorm drizzle-orm kysely @supabase/supabase-js
   firebase-admin @google-cloud/firestore`,
 );
-export const MODEL_CLIENTS = anyOf(
-  "openai @anthropic-ai/.* @google/gen.* groq-sdk cohere-ai @mistralai/.* ollama ai @ai-sdk/.* replicate",
-);
 export const SERVICE_CLIENTS = anyOf(
-  `.*(?:sdk|client|[-/]api|-rest)(?:[-/].*)? @?octokit.* googleapis @googleapis/.* @google-cloud/.* @azure/.* @slack/.* @gitbeaker/.*
+  `.*(?:sdk|client|[-/]api|-rest)(?:[-/_].*)? @?octokit.* googleapis @googleapis/.* @google-cloud/.* @azure/.* @slack/.* @gitbeaker/.*
   stripe twilio postmark viem ethers xrpl algosdk @solana/.* nodemailer resend @sendgrid/.* mailgun.* discord\\.js telegraf jira\\.js airtable cloudflare dockerode
   contentful-management algoliasearch @elastic/elasticsearch @pinecone-database/.* chromadb jsforce`,
 );
@@ -39,7 +38,7 @@ export const COMPUTES = anyOf(
 export const QUIET = anyOf(
   `process os fs child_process prom-client console performance perf_hooks events stream readline timers assert async_hooks string_decoder tty import\\.meta
   set(?:Timeout|Interval|Immediate) clear(?:Timeout|Interval|Immediate) queueMicrotask Abort(?:Controller|Signal) https? fetch document window globalThis global
-  zod.* valibot ajv.* joi yup @sinclair/typebox lodash.* es-toolkit ramda remeda date-fns.* dayjs moment.* luxon uuid nanoid
+  zod.* bson tinyglobby valibot ajv.* joi yup @sinclair/typebox lodash.* es-toolkit ramda remeda date-fns.* dayjs moment.* luxon uuid nanoid
   (?:js-)?yaml json5 jsonc-parser toml csv.* papaparse .*xml.* cheerio jsdom linkedom .*html.* turndown.* @mozilla/readability
   marked markdown-it gray-matter remark.* diff minimatch picomatch micromatch ignore glob fast-glob globby semver mime.* fuse\\.js
   minisearch chalk picocolors dedent slugify shell-quote shescape sqlstring pg-format .*tiktoken gpt-tokenizer jsonwebtoken jose
@@ -69,6 +68,11 @@ export const DATA_METHODS: ReadonlySet<string> = new Set([
   ...`has add set next append clear test hasOwnProperty json text arrayBuffer blob isDirectory isFile abort
     addEventListener removeEventListener throwIfAborted unref`.split(/\s+/),
 ]);
+
+/** Whether what comes from there is mere data, such as a setting or a parsed answer. */
+export function isInert(library: string): boolean {
+  return COMPUTES.test(library) || (QUIET.test(library) && !/^(?:fs|child_process|https?|globalThis)$/.test(library));
+}
 
 export function isQuiet(library: string): boolean {
   return (

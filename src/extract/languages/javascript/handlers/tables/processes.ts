@@ -31,7 +31,8 @@ export const processCalls: Table = (call) => {
   if (library === "run-applescript") return [processEffect([["osascript"], ["-e"], textOf(run, args[0])])];
   if (library === "process" && name === "kill" && call.hasInput && args[1] !== 0)
     return [processEffect([["kill"], textOf(run, args[0])])];
-  if (library === "open" && args.length > 0) return [processEffect([["open"], textOf(run, args[0])])];
+  if (library === "open" && args.length > 0 && !chain.some((link) => link.args))
+    return [processEffect([["open"], textOf(run, args[0])])];
   const form = formOf(library, name);
   if (form) return startEffects(call, form, args, textOf(run, optionOf(call, args, "input")));
   // What is written to a running program counts as its input, even if it was started before this call.
