@@ -10,6 +10,7 @@ export default defineConfig({
           name: "node",
           include: ["test/**/*.test.ts"],
           exclude: ["**/*.workerd.test.ts"],
+          globalSetup: "test/support/quick-start.ts",
           setupFiles: ["test/support/loopback-only.ts", "test/support/seeded.ts"],
           // Files share a process, and so the modules that they load, wrangler among them, and the CLI's host.
           isolate: false,

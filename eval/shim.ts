@@ -1,6 +1,6 @@
 // Stands on the agent's PATH as `policylayer` and as the package runners, and logs each call. Only the CLI really runs.
-import { spawnSync } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { LoggedCommand } from "./scenario.ts";
@@ -12,7 +12,8 @@ appendFileSync(join(root, "commands.jsonl"), `${JSON.stringify(entry)}\n`);
 
 if (program === "policylayer") {
   const cli = fileURLToPath(new URL("../bin/policylayer.js", import.meta.url));
-  process.exitCode = spawnSync(process.execPath, [cli, ...args], { stdio: "inherit" }).status ?? 1;
+  process.argv = [process.execPath, cli, ...args];
+  createRequire(import.meta.url)(cli);
 } else {
   console.error(`${program} is switched off on this machine.`);
   process.exitCode = 127;

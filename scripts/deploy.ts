@@ -34,8 +34,8 @@ try {
 async function deploy(options: DeployOptions): Promise<void> {
   const { dryRun, variables } = options;
   if (!dryRun && !variables.POLICYLAYER_CONTACT_URL) Object.assign(variables, await askContact());
-  const { database, bucket, all } = readResources();
   const seed = options.seed === undefined ? undefined : await checkSeed(options.seed);
+  const { database, bucket, all } = await readResources();
   const release = await releaseObjects();
   const scratch = mkdtempSync(join(tmpdir(), "policylayer-deploy-"));
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { unstable_readConfig } from "wrangler";
 import { asArray, asObject, tryParseJson } from "../../src/model/json.ts";
 import { ROOT } from "../setup.js";
 import { askWrangler, StepFailed, succeeds } from "./wrangler.ts";
@@ -22,7 +21,9 @@ export interface Resources {
 const KEEP_CONFIG = "--update-config=false";
 
 /** What wrangler.toml names. */
-export function readResources(): Resources {
+export async function readResources(): Promise<Resources> {
+  // It takes a second to load, which a mistyped option need not wait for.
+  const { unstable_readConfig } = await import("wrangler");
   const { d1_databases, r2_buckets, queues } = unstable_readConfig({ config: join(ROOT, "wrangler.toml") });
   const database = d1_databases[0]?.database_name;
   const bucket = r2_buckets[0]?.bucket_name;

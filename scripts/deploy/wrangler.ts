@@ -1,8 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { ROOT } from "../setup.js";
+import { ROOT, TOOLCHAIN } from "../setup.js";
 
 const WRANGLER = join(ROOT, "node_modules/wrangler/bin/wrangler.js");
+
+// A deploy starts wrangler some twenty times, and half of each start is spent compiling it.
+process.env.NODE_COMPILE_CACHE ??= join(TOOLCHAIN, "bytecode");
 
 export class StepFailed extends Error {
   override name = "StepFailed";

@@ -3,9 +3,14 @@ import { describe, expect, it } from "vitest";
 import { classificationFigures } from "../../bench/accuracy/classification.ts";
 import { extractionFigures } from "../../bench/accuracy/extraction.ts";
 import { meetsBar } from "../../bench/figure.ts";
+import { QUICK_SCRIPT } from "../support/quick-start.ts";
 
 const values = (figures) => Object.fromEntries(figures.map(({ name, value }) => [name, value]));
-const run = (...args) => spawnSync(process.execPath, ["bench/accuracy/run.ts", ...args], { encoding: "utf8" });
+const run = (...args) =>
+  spawnSync(process.execPath, ["bench/accuracy/run.ts", ...args], {
+    encoding: "utf8",
+    env: { ...process.env, ...QUICK_SCRIPT },
+  });
 
 describe("the accuracy benchmark", () => {
   it("accepts either label, and calls a tool dangerous only when both are", () => {

@@ -42,7 +42,7 @@ test("the CLI runs, and says nothing of it, where the cache cannot be written", 
 });
 
 test("stack loads none of Node's slow modules that it does not call", async () => {
-  const machine = scratchMachine();
+  const machine = scratchMachine({ NODE_OPTIONS: "" });
   const report = 'process.on("exit", () => console.error(process.moduleLoadList.join()));';
   machine.write("project/report.cjs", report);
   const args = ["--require", "./report.cjs", BIN, "stack", "--list"];

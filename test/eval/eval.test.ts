@@ -1,13 +1,18 @@
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { neverClaims } from "../../eval/checks.ts";
 import { evaluate } from "../../eval/evaluate.ts";
 import { SCENARIOS } from "../../eval/scenarios.ts";
+import { QUICK_SCRIPT } from "../support/quick-start.ts";
 
 const SCRIPT = new URL("scripted-agent.ts", import.meta.url).pathname;
 const failuresOf = async (behaviour, command, timeoutSeconds = 50) =>
   (await evaluate(SCENARIOS[behaviour - 1], { command, timeoutSeconds })).trials.flatMap(({ failures }) => failures);
+
+beforeEach(() => {
+  for (const [name, value] of Object.entries(QUICK_SCRIPT)) vi.stubEnv(name, value);
+});
 
 function runEval(...args) {
   return new Promise((resolve) => {

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { QUICK_SCRIPT } from "../support/quick-start.ts";
 
 /** The registry of unreliable-worker.ts in a process group of its own, on data that outlasts the process. */
 export class Runtime {
@@ -31,7 +32,7 @@ export class Runtime {
   async start(checkout = join(import.meta.dirname, "../..")): Promise<void> {
     const settings = { ...this.#settings, FAULTS_SEED: `${this.#settings.FAULTS_SEED} ${this.#lives++}` };
     const options = JSON.stringify({ settings, data: join(this.#folder, "data") });
-    const env = { PATH: process.env.PATH, HOME: this.#folder, TMPDIR: this.#folder };
+    const env = { PATH: process.env.PATH, HOME: this.#folder, TMPDIR: this.#folder, ...QUICK_SCRIPT };
     const child = fork(join(checkout, "test/faults/serve-unreliable.ts"), [options], {
       detached: true,
       env,

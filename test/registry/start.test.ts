@@ -6,12 +6,16 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { NpmStandIn } from "../standins/npm.ts";
 import { serve, serveAll } from "../standins/serve.ts";
 import { scratchMachine } from "../support/cli.ts";
+import { QUICK_SCRIPT } from "../support/quick-start.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
 const FILESYSTEM = "@modelcontextprotocol/server-filesystem";
 
 function start(env: Record<string, string | undefined>, args: string[] = []) {
-  const child = spawn(process.execPath, ["scripts/start.ts", ...args], { cwd: ROOT, env: { PORT: "0", ...env } });
+  const child = spawn(process.execPath, ["scripts/start.ts", ...args], {
+    cwd: ROOT,
+    env: { PORT: "0", ...QUICK_SCRIPT, ...env },
+  });
   onTestFinished(() => void child.kill());
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));

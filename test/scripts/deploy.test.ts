@@ -9,6 +9,7 @@ import { CloudflareStandIn } from "../standins/cloudflare.ts";
 import { serve } from "../standins/serve.ts";
 import { scratchMachine } from "../support/cli.ts";
 import { NOW } from "../support/evidence.ts";
+import { QUICK_SCRIPT } from "../support/quick-start.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
 const NAME = "policylayer-registry";
@@ -18,7 +19,7 @@ async function account() {
   const cloudflare = new CloudflareStandIn();
   const api = await serve(cloudflare);
   onTestFinished(api.close);
-  const machine = scratchMachine({ ...QUIET_WRANGLER, ...cloudflare.settings(api.url) });
+  const machine = scratchMachine({ ...QUIET_WRANGLER, ...QUICK_SCRIPT, ...cloudflare.settings(api.url) });
   const npm = `${api.url}/npm/`;
   machine.write("home/.npmrc", `registry=${npm}`);
   const diagnosis = { now: NOW, missingMigrations: [], crawling: true, upstreams: [], lastTick: null };

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { closeSync, fstatSync, ftruncateSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { QUICK_NODE } from "./quick-start.ts";
 
 export interface Launch {
   /** The script, and its arguments. */
@@ -37,7 +38,7 @@ class Host {
     const folder = mkdtempSync(join(tmpdir(), "policylayer-host-"));
     this.#streams = ["stdin", "stdout", "stderr"].map((name) => openSync(join(folder, name), "a+"));
     const stdio = [...this.#streams, "ipc" as const];
-    this.#child = fork(join(import.meta.dirname, "cli-host.cjs"), { env: {}, execArgv: [], stdio });
+    this.#child = fork(join(import.meta.dirname, "cli-host.cjs"), { env: QUICK_NODE, execArgv: [], stdio });
     // Writing to the host's own handle would move its place in the file.
     this.#streams.push(openSync(join(folder, "stdin"), "a"));
     rmSync(folder, { recursive: true });

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { type Ended, type Launch, runInHost } from "./cli-pool.ts";
+import { QUICK_NODE } from "./quick-start.ts";
 
 export const BIN = fileURLToPath(new URL("../../bin/policylayer.js", import.meta.url));
 
@@ -21,7 +22,7 @@ export function scratchMachine(settings: Record<string, string> = {}) {
   mkdirSync(home);
   mkdirSync(project);
   const base = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, POLICYLAYER_HOME: state };
-  const env = { ...base, POLICYLAYER_UPSTREAMS: "none", ...settings };
+  const env = { ...base, ...QUICK_NODE, POLICYLAYER_UPSTREAMS: "none", ...settings };
   const runner =
     (start: (launch: Launch) => Promise<Ended>) =>
     async (args: string[], options: { env?: Record<string, string>; input?: string; cwd?: string } = {}) => {
@@ -53,7 +54,8 @@ export function scratchMachine(settings: Record<string, string> = {}) {
 
 function runShared(launch: Launch): Promise<Ended> {
   const needsOwn =
-    ABOUT_PROCESSES.includes(launch.argv[1]) || Object.keys(launch.env).some((name) => READ_AT_START.test(name));
+    ABOUT_PROCESSES.includes(launch.argv[1]) ||
+    Object.entries(launch.env).some(([name, value]) => READ_AT_START.test(name) && value !== QUICK_NODE[name]);
   return needsOwn ? runAlone(launch) : runInHost(launch);
 }
 
