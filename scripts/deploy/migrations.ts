@@ -21,10 +21,15 @@ export function applyMigrations(database: string, scratch: string): void {
     results.map((row) => asString(asObject(row).name) ?? ""),
   );
   if (missing.length === 0) console.log("None is missing.");
-  for (const name of missing) {
-    const file = join(scratch, name);
-    const statements = readFileSync(join(FOLDER, name), "utf8");
-    writeFileSync(file, `${statements}\ninsert into d1_migrations (name) values ('${name}');\n`);
+  // An empty database has no rows to make a migration slow, so it takes them all in one import.
+  const imports = results.length === 0 ? [missing] : missing.map((name) => [name]);
+  for (const names of imports) {
+    const file = join(scratch, names.at(-1) ?? "");
+    writeFileSync(file, names.map(withLedgerLine).join(""));
     runWrangler([...execute, "--yes", "--file", file]);
   }
+}
+
+function withLedgerLine(name: string): string {
+  return `${readFileSync(join(FOLDER, name), "utf8")}\ninsert into d1_migrations (name) values ('${name}');\n`;
 }
