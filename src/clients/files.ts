@@ -11,6 +11,8 @@ export interface Problem {
   message: string;
 }
 
+const DEEPEST_FOLDER = 4;
+
 /** One search of a machine: builds its paths, parses each file once, and collects what could not be read. */
 export class Files {
   readonly machine: Machine;
@@ -83,7 +85,7 @@ export class Files {
     return /^~(?:$|[\\/])/.test(path) ? this.home(path.slice(1)) : this.path.resolve(base, path);
   }
 
-  /** A pattern's paths under a folder. A part with one `*` stands for the names that are there and fit it. */
+  /** A pattern's paths under a folder. A part with one `*` stands for the names that fit it, and `**` for any subfolders. */
   under(folder: string, pattern: string): string[] {
     return pattern.split("/").reduce((folders, part) => folders.flatMap((parent) => this.#fit(parent, part)), [folder]);
   }
@@ -133,11 +135,15 @@ export class Files {
   async #parse(path: string, format: Format): Promise<Document | undefined> {
     const text = this.text(path);
     // Most Markdown files define no server, and need no YAML parser.
-    if (text === undefined || (format === "markdown" && !/^mcp(?:S|[-_]s)ervers/m.test(text))) return undefined;
+    if (text === undefined || (format === "markdown" && !/^["']?mcp(?:S|[-_]s)ervers/m.test(text))) return undefined;
     return parseDocument(text, format).catch((error) => this.#note(path, error));
   }
 
-  #fit(parent: string, part: string): string[] {
+  #fit(parent: string, part: string, depth = 0): string[] {
+    if (part === "**") {
+      const inner = depth < DEEPEST_FOLDER ? this.#fit(parent, "*").filter((path) => !path.endsWith(".md")) : [];
+      return [parent, ...inner.flatMap((folder) => this.#fit(folder, part, depth + 1))];
+    }
     const [start = "", end] = part.split("*");
     if (end === undefined) return [this.path.join(parent, part)];
     const names = this.#attempt(parent, () => this.machine.disk.list(parent)) ?? [];

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../model/json.ts";
 import { launchesSomething } from "../model/launch/read-entry.ts";
 import type { Client, ConfiguredServer, ServerTable } from "./client.ts";
-import type { Files } from "./files.ts";
+import { Files } from "./files.ts";
 import type { PublicRegistries } from "./indexes/npm.ts";
 import { CLIENTS } from "./list.ts";
 import { readLaunch } from "./read-launch.ts";
@@ -34,6 +34,21 @@ export async function findServers(files: Files, options: SearchOptions = {}): Pr
       servers.push(await describe(client, ranked, files, askNpm));
   }
   return servers;
+}
+
+/** For writing rules: one of the user's servers that only this project switches off starts in every other folder. */
+export async function findServersToCover(files: Files, options: SearchOptions = {}): Promise<ConfiguredServer[]> {
+  const servers = await findServers(files, options);
+  const off = servers.filter(({ disabled, scope }) => disabled && scope !== "project" && scope !== "local");
+  if (off.length === 0) return servers;
+  const outside = new Files({ ...files.machine, cwd: files.path.parse(files.machine.home).root });
+  const there = await findServers(outside, { clients: [...new Set(off.map(({ client }) => client))] });
+  const started = new Set(there.filter(({ disabled }) => !disabled).map(placeKey));
+  return servers.map((server) => (started.has(placeKey(server)) ? { ...server, disabled: false } : server));
+}
+
+export function placeKey({ client, file, path }: Pick<ConfiguredServer, "client" | "file" | "path">): string {
+  return JSON.stringify([client.id, file, path]);
 }
 
 /** A client's tables, each once: in the home folder, a project's file and the user's are the same file. */

@@ -6,6 +6,7 @@ import { readEntry } from "../model/launch/read-entry.ts";
 import type { Finding } from "../model/report.ts";
 import { entryFindings } from "../rules/config/findings.ts";
 import type { Client, ServerTable } from "./client.ts";
+import { valueAt } from "./documents/document.ts";
 import { factsOfEnvFiles } from "./env-files.ts";
 import type { Files } from "./files.ts";
 import type { PublicRegistries } from "./indexes/npm.ts";
@@ -24,6 +25,8 @@ export interface PlacedEntry {
 export interface PlacedLaunch extends Launch {
   /** The folders that its server may start in, likeliest first. Empty when that is not known. */
   folders: string[];
+  /** The definitions of the `${input:id}` that its entry uses, which VS Code keeps elsewhere in the file. */
+  inputs?: JsonObject[];
 }
 
 /** What an entry starts on this machine, given its placeholders, its env files and its installer's settings. */
@@ -38,8 +41,9 @@ export async function readLaunch(
   const expanded = expandEntry(written, client, table, files);
   const launch = await settleLaunch(expanded, { start, base: table.plugin?.root }, files, askNpm);
   const { home } = files.machine;
-  const facts = { written: await withInputDefaults(written, table, files), launch, home, plugin: table.plugin?.name };
-  return { launch, findings: entryFindings({ ...facts, location: `${table.file}:${line}` }) };
+  const inputs = await inputsOf(entry, table, files);
+  const facts = { written: withInputDefaults(written, inputs), launch, home, plugin: table.plugin?.name };
+  return { launch: { ...launch, inputs }, findings: entryFindings({ ...facts, location: `${table.file}:${line}` }) };
 }
 
 /** `start` is the folder in which the client starts the command, and its parents. A relative `cwd` is from `base`. */
@@ -90,13 +94,16 @@ function withVariables(entry: Entry, env: Entry["env"], places: Places): Launch 
   return isOwnPrivate ? own : { ...launch, facts: addFacts(launch.facts, { sideCode: own.facts.sideCode }) };
 }
 
-/** VS Code keeps the default of an `${input:id}` elsewhere in the file. For the rules it is a default like any other. */
-async function withInputDefaults(entry: Entry, table: ServerTable, files: Files): Promise<Entry> {
+async function inputsOf(entry: JsonObject, table: ServerTable, files: Files): Promise<JsonObject[]> {
+  const { inputs } = asObject(valueAt(await files.settings(table.file, table.format), table.path.slice(0, -1)));
+  const isUsed = ({ id }: JsonObject): boolean => JSON.stringify(readEntry(entry)).includes(`\${input:${id}}`);
+  return asArray(inputs).map(asObject).filter(isUsed);
+}
+
+/** For the rules, an input's default is a default like any other. */
+function withInputDefaults(entry: Entry, inputs: JsonObject[]): Entry {
+  if (inputs.length === 0) return entry;
   const text = JSON.stringify(entry);
-  if (!text.includes("${input:")) return entry;
-  const root = await files.settings(table.file, table.format);
-  const parent = table.path.slice(0, -1).reduce((value: JsonObject, key) => asObject(value[key]), root);
-  const inputs = asArray(parent.inputs).map(asObject);
   const filled = text.replace(/\$\{input:([\w.-]+)\}/g, (placeholder, id: string) => {
     const input = inputs.find((each) => each.id === id);
     const fallback = asString(input?.default)?.replace(/[^\w ./:@+=-]/g, "_");

@@ -56,6 +56,10 @@ export function mayCover(patterns: string[], { ids, companions = [], isUnseen }:
   );
 }
 
+export function isLoopbackId(id: string): boolean {
+  return /^remote:(?:localhost|127\.[\d.]+)$/.test(id);
+}
+
 /** For a rule that permits. */
 function surelyCovers(patterns: string[], { ids }: Subject): boolean {
   return patterns.some((pattern) => pattern === "*" || ids.some((id) => matches(pattern, id, false)));
@@ -75,14 +79,14 @@ function violationsOf(file: PolicyFile, subject: Subject, today: string): Violat
     ...cite(file, `policy.${table}.${key}`, table, key),
     detail,
   });
-  // A server with no identifier answers to `local`, and not to the list, unless the list names it.
-  const isOutsideList = !!allow && !isListed && !(isLocal && subject.kind === "server");
+  // A private host or package has a name, and answers to the list. What has none answers to `local` alone.
+  const isOutsideList = !!allow && !isListed && !(isLocal && subject.ids.every(isLoopbackId));
   return [
     !isUnseen && mayCover(deny, subject) && violation("deny", "The policy denies it."),
     isOutsideList &&
       violation("allow", isUnseen ? "It is not known what it is." : "It is not on the policy's allow list."),
     local === "deny" &&
-      (isUnseen || (isLocal && !(isListed && subject.ids.length > 0))) &&
+      (isUnseen || (isLocal && !isOutsideList && !(isListed && subject.ids.length > 0))) &&
       violation("local", "It has no identifier."),
     local === "deny" &&
       !isLocal &&

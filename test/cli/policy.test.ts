@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { join } from "node:path";
+import { chmodSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { parse } from "smol-toml";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { serve } from "../standins/serve.ts";
-import { NOTES, protectWorld } from "./protection/world.ts";
+import { NOTES, protectWorld, TOOLS } from "./protection/world.ts";
 
 const POLICY = "project/policylayer.toml";
 const DESTRUCTIVE =
@@ -93,9 +94,31 @@ test("private hosts and skills answer to it too", async () => {
     world.write(`project/.claude/skills/${name}/SKILL.md`, `---\nname: ${name}\ndescription: Helps.\n---\nHi.\n`);
   world.write("project/.claude/skills/fetched/.clawhub/origin.json", '{"slug": "fetched"}');
   expect((await world.gate("--json")).json.violations.map(({ name, rule }) => `${name} ${rule}`)).toEqual([
-    "near policy.servers.local",
+    "near policy.servers.allow",
     "fetched policy.skills.deny",
   ]);
+});
+
+test("a private name answers to the allow list, and an installed package to the deny list", async () => {
+  const world = await policyWorld('[servers]\nallow = ["remote:*.corp.example"]\ndeny = ["npm:@acme/old"]', {
+    wiki: { url: "https://wiki.corp.example/mcp" },
+    own: { url: "http://localhost:3000/mcp" },
+    script: { command: "node", args: ["server.js"] },
+    host: { url: "http://10.0.0.5/mcp" },
+    index: { command: "npx", args: ["--registry", "https://npm.other.example", "other"] },
+    installed: { command: "node", args: ["node_modules/@acme/old/index.js"] },
+  });
+  expect((await world.gate("--json")).json.violations.map(({ name, rule }) => `${name} ${rule}`)).toEqual([
+    "host policy.servers.allow",
+    "index policy.servers.allow",
+    "installed policy.servers.deny",
+  ]);
+});
+
+test("a link to a policy that is gone is an error", async () => {
+  const world = await policyWorld(undefined);
+  symlinkSync("../company/policylayer.toml", join(world.root, POLICY));
+  expect(await world.run(["stack"])).toMatchObject({ code: 3, stderr: expect.stringContaining("does not exist") });
 });
 
 test("protect obeys it over the user's choice, switches off what it forbids, and the check then passes", async () => {
@@ -149,6 +172,10 @@ describe("compile", () => {
   const servers = {
     notes: NOTES,
     other: OTHER,
+    bridged: {
+      command: "npx",
+      args: ["mcp-remote", "https://a.corp.example/3f2b8c1e-9a4d-4c7e-8b1f-2d6e0a5c7b93/sse"],
+    },
     leaky: { command: "npx", args: ["notes", "--token", "sk-live-0123456789abcdefghij"] },
   };
   const text = `[servers]\nallow = ["npm:notes", "remote:*.corp.example"]\n${DESTRUCTIVE}`;
@@ -175,14 +202,41 @@ describe("compile", () => {
       mcpServers: { notes: { args, excludeTools: ["delete_note"] } },
     });
     expect(parse(gemini.files[1].text).rule).toMatchObject([{ mcpName: "notes", toolName: "*", decision: "ask_user" }]);
-    expect(claude.differences.join()).toMatch(/other is left out.*leaky is left out: its entry holds a secret/);
-    expect(JSON.stringify([claude, codex, gemini, copilot])).not.toContain("sk-live");
+    expect(claude.differences.join()).toMatch(
+      /other is left out.*leaky is left out: its launch line may hold a secret/,
+    );
+    expect(JSON.stringify([claude, codex, gemini, copilot])).not.toMatch(/sk-live|3f2b8c1e/);
+  });
+
+  test("admits the line that protect writes for VS Code, whose guard then follows the agreement", async () => {
+    const world = await policyWorld(DESTRUCTIVE, {});
+    const file = "project/.vscode/mcp.json";
+    world.write(file, JSON.stringify({ servers: { notes: { ...NOTES, env: { API_TOKEN: "hunter2-hunter2" } } } }));
+    const before = world.files();
+    const tools = TOOLS.map((name) => ({ name, inputSchema: { type: "object" } }));
+    const answer = JSON.stringify({ jsonrpc: "2.0", id: 1, result: { tools } });
+    chmodSync(world.write("bin/npx", `#!/bin/sh\nread request\necho '${answer}'\n`), 0o755);
+    const env = { PATH: `${dirname(world.write("bin/policylayer", ""))}:${process.env.PATH}` };
+    const [{ serverCommand }] = JSON.parse((await compile(world, "vscode")).files[0].text).allowedMcpServers;
+    const shown = async () => {
+      const input = '{"jsonrpc":"2.0","id":1,"method":"tools/list"}\n';
+      return JSON.parse((await world.run(serverCommand.slice(1), { env, input })).stdout).result.tools.map(
+        ({ name }) => name,
+      );
+    };
+    expect(await shown()).toEqual(["get_note"]);
+    await world.run(["protect", "--yes"], { env });
+    const { command, args } = world.json(file).servers.notes;
+    expect([[command, ...args], await shown(), (await world.gate()).code]).toEqual([serverCommand, TOOLS.slice(2), 0]);
+    expect((await world.run(["protect", "--yes"], { env })).stdout).toContain("Nothing was changed.");
+    await world.protect("--remove");
+    expect(world.files()).toEqual(before);
   });
 
   test("is stricter where the client has no rule for a tool", async () => {
     const { files, differences } = await compile(await policyWorld(text, servers), "vscode");
     expect(JSON.parse(files[0].text).allowedMcpServers).toEqual([
-      { serverCommand: ["policylayer", "guard", "--", "npx", "-y", "notes@1.0.0"] },
+      { serverCommand: ["policylayer", "guard", "--server", "vscode", "--", "npx", "-y", "notes@1.0.0"] },
     ]);
     expect(differences.join()).toContain("admitted only as `policylayer guard");
   });

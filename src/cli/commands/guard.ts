@@ -8,6 +8,7 @@ import { keyOfLine, readFirstSeen, writeFirstSeen } from "../guard/first-seen.ts
 import { JUDGE, judgeInput } from "../guard/judge-subprocess.ts";
 import { PolicyGate } from "../guard/policy-gate.ts";
 import { relay } from "../guard/relay.ts";
+import { hasWord } from "../hook/changed-entry.ts";
 import { readActivePolicies } from "../policy/active-policies.ts";
 import { subjectOfLaunch } from "../policy/subjects.ts";
 import { ProcessTree } from "../process-tree.ts";
@@ -38,12 +39,14 @@ export async function run(argv: string[]): Promise<number> {
   if (positionals.length > 0 || (words.length === 0 && !values.server))
     throw new UsageError("Give the server's launch line after --.");
   const asked = presetNamed(values.preset);
-  const key = values.server ?? keyOfLine(words);
+  const isManaged = values.server === "vscode";
+  const agreement = isManaged ? managedAgreement(words) : readAgreements().get(values.server ?? keyOfLine(words));
+  const key = agreement?.key ?? ((!isManaged && values.server) || keyOfLine(words));
   if (values.reset) return reset(key);
-  const agreement = readAgreements().get(key);
   const agreed = agreement && policyOf(agreement);
   // A line that names a preset may tighten what was agreed, and never loosen it.
-  const preset = PRESET_NAMES.findLast((name) => name === asked || name === agreement?.preset) ?? DEFAULT_PRESET;
+  const presets = [asked, agreement?.preset, isManaged && !agreement?.hook && "read-only"];
+  const preset = PRESET_NAMES.findLast((name) => presets.includes(name)) ?? DEFAULT_PRESET;
   const company = await admitOrRefuse(words, agreement);
   const gate = new PolicyGate({ ...agreed, preset, company }, agreement, readFirstSeen(key));
   // Messages are short-lived and their handling is brief. V8's growing nursery and its optimisers would only cost memory.
@@ -51,6 +54,18 @@ export async function run(argv: string[]): Promise<number> {
   const code = await relay(await ProcessTree.start({ words }, "inherit"), gate);
   await gate.saved;
   return code;
+}
+
+/** See `MANAGED_GUARD`. Until `protect` has run there is none, and nothing asks where the policy would. */
+function managedAgreement(words: string[]): Agreement | undefined {
+  const fitting = [...readAgreements().values()].filter((each) => each.client === "vscode" && isOf(each, words));
+  return (
+    fitting.find(({ project }) => project === process.cwd()) ?? fitting.find(({ project }) => !project) ?? fitting[0]
+  );
+}
+
+function isOf({ launchText }: Agreement, words: string[]): boolean {
+  return !!launchText && hasWord(words.join(" "), launchText);
 }
 
 /** A server that the policy forbids is not started. Nothing is looked up, so only `protect` can have checked its identity. */
@@ -65,8 +80,9 @@ async function admitOrRefuse(words: string[], agreement: Agreement | undefined):
     target.id !== null && target.version !== null,
     words.find(isWebAddress),
   );
-  const isAsAgreed =
-    agreement?.id === target.id && (target.id === null || (target.version ?? agreement.version) === agreement.version);
+  // A package from a private index has no identifier in its agreement, and here seems to have one.
+  const isSameRelease = target.id === null || (target.version ?? agreement?.version) === agreement?.version;
+  const isAsAgreed = agreement && (agreement.id ?? target.id) === target.id && isSameRelease && isOf(agreement, words);
   const admission = company.admit((isAsAgreed && agreement.subject) || seen);
   const [violation] = admission.violations;
   if (violation) throw new CommandFailure("policy", `The server was not started. ${violationText(violation)}`);

@@ -1,7 +1,7 @@
 import { existsSync, readSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
 import { answerCall } from "../hook/answer-call.ts";
-import { type Answer, DIALECTS } from "../hook/call-events.ts";
+import { type Answer, DIALECTS, valueIn } from "../hook/call-events.ts";
 import { callTablePath } from "../hook/call-table.ts";
 import { mayAddServer, type ToolCall } from "../hook/may-add-server.ts";
 
@@ -70,7 +70,7 @@ function readChunk(): Buffer {
     try {
       return chunk.subarray(0, readSync(0, chunk));
     } catch (error) {
-      if (field(error, "code") !== "EAGAIN") return chunk.subarray(0, 0);
+      if (valueIn(error, "code") !== "EAGAIN") return chunk.subarray(0, 0);
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
     }
   }
@@ -78,15 +78,11 @@ function readChunk(): Buffer {
 
 /** Other editors run Claude Code's hooks too, with tools and events of their own. */
 function toolCall(event: unknown): ToolCall | undefined {
-  const [tool, input, folder] = ["tool_name", "tool_input", "cwd"].map((name) => field(event, name));
-  const [command, file] = [field(input, "command"), field(input, "file_path")];
-  if ((field(event, "hook_event_name") ?? "PreToolUse") !== "PreToolUse" || !input) return undefined;
+  const [tool, input, folder] = ["tool_name", "tool_input", "cwd"].map((name) => valueIn(event, name));
+  const [command, file] = [valueIn(input, "command"), valueIn(input, "file_path")];
+  if ((valueIn(event, "hook_event_name") ?? "PreToolUse") !== "PreToolUse" || !input) return undefined;
   const cwd = resolve(typeof folder === "string" ? folder : "");
   if (SHELL_TOOLS.includes(tool) && typeof command === "string") return { cwd, input, command };
   if (EDIT_TOOLS.includes(tool) && typeof file === "string") return { cwd, input, file: resolve(cwd, file) };
   return undefined;
-}
-
-function field(value: unknown, name: string): unknown {
-  return typeof value === "object" && value !== null ? Reflect.get(value, name) : undefined;
 }

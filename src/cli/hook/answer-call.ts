@@ -1,9 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { readFileSync } from "node:fs";
+import { sep } from "node:path";
 import type { Decision } from "../../policy/presets.ts";
 import { foundPolicies } from "../policy/paths.ts";
 import { type Answer, type Dialect, foldersOf, type McpCall } from "./call-events.ts";
 import { type CallTable, callTablePath, type TableServer } from "./call-table.ts";
+import { startsOther } from "./changed-entry.ts";
 
 // This runs before every call of an MCP tool. It reads local state and nothing else, and repeats no name from the event.
 
@@ -83,7 +84,7 @@ function rule(call: McpCall, table: CallTable, folders: string[]): { rulings: Ru
   if (found.length === 0) return { rulings: table.ignoresOthers ? [] : [unknown], called: [{}] };
   const [rulings, called]: [Ruling[], CalledTool[]] = [[], []];
   for (const { server, known } of found) {
-    const isOther = hasChanged(server) || (!server.project && isRedefined(server, table.projectFiles, folders));
+    const isOther = startsOther(server, table.projectFiles, folders[0] ?? "");
     rulings.push(...known.map(([, decision]) => ({ decision, reason: decision === "allow" ? "" : AGREED[decision] })));
     rulings.push(
       ...(known.length === 0 ? [{ decision: server.unseen, reason: UNSEEN }] : []),
@@ -115,29 +116,4 @@ function candidates({ name, couldBe }: McpCall, servers: TableServer[]): Candida
   const longest = Math.max(...named.map(({ server }) => server.prefix.length));
   const sure = named.filter(({ server, known }) => known.length > 0 || server.prefix.length === longest);
   return sure.length > 0 || !couldBe ? sure : fitting(servers, couldBe).filter(({ known }) => known.length > 0);
-}
-
-function hasChanged({ launch }: TableServer): boolean {
-  return launch !== undefined && !textOf(launch.file).includes(launch.text);
-}
-
-/** Whether a project that was never protected has a server of its own under one of the user's keys. */
-function isRedefined({ name, launch }: TableServer, projectFiles: string[], folders: string[]): boolean {
-  for (let folder = folders[0] ?? ""; folder !== dirname(folder); folder = dirname(folder)) {
-    const files = projectFiles.map((file) => join(folder, file)).filter((file) => file !== launch?.file);
-    if (
-      files.some((file) =>
-        textOf(file)
-          .replace(/"\s+:/g, '":')
-          .includes(`${JSON.stringify(name)}:`),
-      )
-    )
-      return true;
-  }
-  return false;
-}
-
-/** Dropping zeros makes UTF-16 searchable. */
-function textOf(file: string): string {
-  return existsSync(file) ? readFileSync(file, "utf8").replaceAll("\0", "") : "";
 }

@@ -118,9 +118,10 @@ function json(value: object): Answer {
 }
 
 function text(event: unknown, ...path: string[]): string | undefined {
-  const value = path.reduce(
-    (inner, key) => (typeof inner === "object" && inner ? Reflect.get(inner, key) : undefined),
-    event,
-  );
+  const value = valueIn(event, ...path);
   return typeof value === "string" ? value : undefined;
+}
+
+export function valueIn(value: unknown, ...path: (string | number)[]): unknown {
+  return path.reduce((inner, key) => (typeof inner === "object" && inner ? Reflect.get(inner, key) : undefined), value);
 }

@@ -25,8 +25,8 @@ export interface TableServer {
   unseen: Decision;
   /** The folder outside which it does not run. */
   project?: string;
-  /** Its config, and a text that the config holds for as long as the entry starts what was agreed to. */
-  launch?: { file: string; text: string };
+  /** Where its entry is, and a text that the entry holds for as long as it starts what was agreed to. */
+  launch?: { file: string; path?: (string | number)[]; text: string };
 }
 
 export function callTablePath(client: string): string {

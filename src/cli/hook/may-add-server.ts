@@ -11,7 +11,7 @@ export interface ToolCall {
   file?: string;
 }
 
-const CONFIG_NAME = /\.(?:json[c5]?|toml|ya?ml|code-workspace)\b|[\\/]agents[\\/][^\\/]+\.md$/i;
+const CONFIG_NAME = /\.(?:json[c5]?|toml|ya?ml|code-workspace)\b|[\\/]agents[\\/].+\.md$/i;
 /** Every client's table of servers has one of these in its key or its path, unless the key is written in escapes. */
 const SERVER_TABLE = /mcp|context_servers|^extensions:|\\u00[67]/im;
 const CLIENT =

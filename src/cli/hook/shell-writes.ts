@@ -2,7 +2,7 @@ import { wordSet } from "../../model/launch/launch.ts";
 import { programName } from "../../model/launch/program-name.ts";
 import type { Invocation } from "./invocations.ts";
 
-export const CONFIG_ENDING = /\.(?:json[c5]?|toml|ya?ml|code-workspace)$|[\\/]agents[\\/][^\\/]+\.md$/i;
+export const CONFIG_ENDING = /\.(?:json[c5]?|toml|ya?ml|code-workspace)$|[\\/]agents[\\/].+\.md$/i;
 
 export interface ShellWrite {
   path: string;

@@ -5,7 +5,9 @@ import { expandEntry } from "../../clients/variables.ts";
 import { asObject, asString } from "../../model/json.ts";
 import { withoutGuard } from "../../model/launch/guard-line.ts";
 import type { Entry } from "../../model/launch/identify-entry.ts";
+import { splitAtEquals } from "../../model/launch/options.ts";
 import { readEntry } from "../../model/launch/read-entry.ts";
+import { mayBeSecret } from "../../model/launch/secret-shapes.ts";
 import { splitWords } from "../../model/launch/shell-words.ts";
 import { isSecretName, isSecretValue } from "../../rules/config/secrets.ts";
 import { CommandFailure } from "../command.ts";
@@ -21,11 +23,19 @@ export function launchOf(server: ConfiguredServer, files: Files): EntryLaunch {
   const entry = expandEntry(readEntry(server.entry), server.client, server.table, files, { withSecrets: true });
   if (entry.url !== undefined) {
     const endpoint = endpointOf(entry, server, files);
-    return { endpoint, secrets: secretsAmong([...Object.entries(endpoint.headers), ...endpoint.url.searchParams]) };
+    return {
+      endpoint,
+      secrets: [
+        ...secretsAmong([...Object.entries(endpoint.headers), ...endpoint.url.searchParams]),
+        ...endpoint.url.pathname.split("/").filter(mayBeSecret),
+      ],
+    };
   }
   if (entry.words.length === 0) throw new CommandFailure("no-command", "Its entry has no command or address to start.");
   const program = programOf(entry, server, files);
-  const options = entry.words.map((word, at): [string, string] => [entry.words[at - 1] ?? "", word]);
+  const options = entry.words.map((word, at): [string, string] =>
+    /^[\w.-]+=/.test(word) ? splitAtEquals(word) : [entry.words[at - 1] ?? "", word],
+  );
   return { program, secrets: secretsAmong([...Object.entries(program.env ?? {}), ...options]) };
 }
 

@@ -5,7 +5,7 @@ import { preview } from "../../clients/edit/preview.ts";
 import type { Setting } from "../../clients/enforcement/setting.ts";
 import { isInPlace, presentValue } from "../../clients/enforcement/setting-edits.ts";
 import type { Files } from "../../clients/files.ts";
-import { findServers } from "../../clients/find-servers.ts";
+import { findServersToCover, placeKey } from "../../clients/find-servers.ts";
 import type { Claim, LedgerRecord } from "./ledger.ts";
 import { planTransition } from "./transition.ts";
 
@@ -59,9 +59,5 @@ export class Baseline {
 
 /** The servers of the same clients, in another view of the machine. */
 export function serversIn(view: Files, like: ConfiguredServer[]): Promise<ConfiguredServer[]> {
-  return findServers(view, { clients: [...new Set(like.map(({ client }) => client))] });
-}
-
-export function placeKey({ client, file, path }: Pick<ConfiguredServer, "client" | "file" | "path">): string {
-  return JSON.stringify([client.id, file, path]);
+  return findServersToCover(view, { clients: [...new Set(like.map(({ client }) => client))] });
 }

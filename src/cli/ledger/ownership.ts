@@ -1,8 +1,9 @@
 import type { ConfiguredServer } from "../../clients/client.ts";
 import { isInPlace } from "../../clients/enforcement/setting-edits.ts";
 import type { Files } from "../../clients/files.ts";
+import { placeKey } from "../../clients/find-servers.ts";
 import { groupBy } from "../stack/text/block.ts";
-import { placeKey } from "./baseline.ts";
+import { withPresentGuard } from "./guard-claims.ts";
 import { type Claim, type LedgerRecord, readLedger } from "./ledger.ts";
 
 /** The ledger, sorted by whom each record is for. */
@@ -14,7 +15,6 @@ export interface Ownership {
 }
 
 export async function readOwnership(servers: ConfiguredServer[], files: Files): Promise<Ownership> {
-  const all = await followRenames(readLedger(), files);
   const byPlace = new Map(servers.map((server) => [placeKey(server), server]));
   const byName = new Map(
     groupBy(servers, ({ client, name }) => `${client.id} ${name}`).map((group) => [
@@ -23,17 +23,22 @@ export async function readOwnership(servers: ConfiguredServer[], files: Files): 
     ]),
   );
   const owned = new Map<ConfiguredServer, LedgerRecord[]>();
-  const orphans: LedgerRecord[] = [];
-  for (const record of all) {
+  const unowned: LedgerRecord[] = [];
+  for (const record of await followRenames(readLedger(), files)) {
     const { client, name, entry } = record;
     const namesakes = byName.get(`${client} ${name}`) ?? [];
     const server =
       (entry && byPlace.get(JSON.stringify([client, entry.file, entry.path]))) ??
       successorEntryOf(record, namesakes, files);
     if (server) owned.set(server, [...(owned.get(server) ?? []), record]);
-    else if (isInReach(record, files)) orphans.push(record);
+    else unowned.push(record);
   }
-  return { all, recordsOf: (server) => owned.get(server) ?? [], orphans };
+  for (const server of servers) owned.set(server, await withPresentGuard(server, owned.get(server) ?? [], files));
+  return {
+    all: [...unowned, ...[...owned.values()].flat()],
+    recordsOf: (server) => owned.get(server) ?? [],
+    orphans: unowned.filter((record) => isInReach(record, files)),
+  };
 }
 
 /** The entry that now has the record's name, where the record's own entry has moved or was never noted. */

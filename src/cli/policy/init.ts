@@ -2,13 +2,12 @@ import { writeFileSync } from "node:fs";
 import type { Files } from "../../clients/files.ts";
 import { asObject } from "../../model/json.ts";
 import { compareText } from "../../model/text.ts";
+import { isLoopbackId } from "../../policy/admission.ts";
 import { canonicalPattern } from "../../policy/patterns.ts";
 import type { Subject } from "../../policy/subject.ts";
 import { CommandFailure } from "../command.ts";
 import { findServerItems, serversOf } from "../stack/find-items.ts";
 import { subjectOfServer } from "./subjects.ts";
-
-const LOOPBACK = /^remote:(?:localhost|127\.[\d.]+)$/;
 
 /** A commented policy that the present stack passes. Nothing is looked up. */
 export async function startingPolicy(files: Files, projectOnly: boolean): Promise<string> {
@@ -16,7 +15,7 @@ export async function startingPolicy(files: Files, projectOnly: boolean): Promis
     ({ disabled, scope }) => !disabled && (!projectOnly || scope === "project"),
   );
   const subjects = servers.map((server) => subjectOfServer(server, undefined));
-  const listed = ({ ids }: Subject): string[] => ids.filter((id) => !LOOPBACK.test(id) && canonicalPattern(id));
+  const listed = ({ ids }: Subject): string[] => ids.filter((id) => !isLoopbackId(id) && canonicalPattern(id));
   const ids = [...new Set(subjects.flatMap(listed))].sort(compareText);
   const hasLocal = subjects.some((subject) => listed(subject).length === 0 || subject.runsOtherCode);
   const isPinned = subjects.every((subject) => subject.isPinned !== false);

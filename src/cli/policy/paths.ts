@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { statePath } from "../state/home.ts";
 
@@ -7,7 +7,16 @@ export const POLICY_NAME = "policylayer.toml";
 /** The policy files that apply in a folder without being named: the system's, the user's, and the project's up to its root. */
 export function foundPolicies(cwd: string): string[] {
   const folders = [systemFolder(), statePath(), ...projectFolders(cwd)];
-  return [...new Set(folders.map((folder) => join(folder, POLICY_NAME)))].filter((file) => existsSync(file));
+  return [...new Set(folders.map((folder) => join(folder, POLICY_NAME)))].filter(isThere);
+}
+
+/** A link that leads nowhere is a policy that cannot be read, and not the lack of one. */
+function isThere(file: string): boolean {
+  try {
+    return !!lstatSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ENOTDIR";
+  }
 }
 
 function systemFolder(): string {

@@ -15,6 +15,7 @@ import type { Item } from "../stack/item.ts";
 
 /** What ClawHub's installer leaves in a skill's folder. */
 const HUB_FILES = [".clawhub/origin.json", ".clawdhub/origin.json", "_meta.json"];
+const INSTALLED_PACKAGE = /.*\bnode_modules\/((?:@[\w.-]+\/)?\w[\w.-]*)/;
 
 export function subjectOfServer(
   { launch, target, entry, findings }: ConfiguredServer,
@@ -23,12 +24,19 @@ export function subjectOfServer(
   const { url, words } = readEntry(entry);
   const isPinned =
     !findings.some(({ rule }) => rule === "config.unpinned") && (target.id === null || target.doubt !== "version");
-  return subjectOfLaunch(
+  const subject = subjectOfLaunch(
     launch ?? { target, facts: {}, downloads: [] },
     report,
     isPinned,
     url ?? words.find(isWebAddress),
   );
+  // A denied package stays denied when it is started from where it was installed.
+  const installed = words.flatMap(
+    (word) => toId("npm", INSTALLED_PACKAGE.exec(word.replaceAll("\\", "/"))?.[1] ?? "") ?? [],
+  );
+  return subject.isLocal && installed.length > 0
+    ? { ...subject, companions: [...(subject.companions ?? []), ...installed] }
+    : subject;
 }
 
 /** A private host or package is never looked up, but a policy can name it. */

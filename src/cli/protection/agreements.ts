@@ -25,13 +25,14 @@ const AgreedTool = z.object({
 });
 export type AgreedTool = z.infer<typeof AgreedTool>;
 
-/** What the user agreed to for one entry, with `protect` or `upgrade`. It holds no value from the entry. */
+/** What the user agreed to for one entry, with `protect` or `upgrade`. It holds no secret. */
 const Agreement = z.object({
   /** See `agreementKey`. A launch line hands it to `guard --server`. */
   key: z.string(),
   client: z.string(),
   name: z.string(),
   file: z.string(),
+  path: z.optional(z.array(z.union([z.string(), z.number()]))),
   /** The folder outside which the entry does not run. */
   project: z.optional(z.string()),
   id: z.nullable(z.string()),
@@ -50,7 +51,7 @@ const Agreement = z.object({
   plugin: z.optional(z.string()),
   /** Set where the client's hook enforces it: how that hook starts the CLI. */
   hook: z.optional(z.object({ node: z.string(), script: z.string() })),
-  /** The package and version, or the host, as its config spells them. */
+  /** The package and version, the host or the name of the local program, as its config spells them. */
   launchText: z.optional(z.string()),
   subject: z.optional(Subject),
   tools: z.array(AgreedTool),

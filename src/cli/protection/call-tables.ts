@@ -18,7 +18,7 @@ export function writeCallTables(agreements: Agreement[]): void {
     }
     const unseenIn = ({ preset }: Agreement): Decision => decideUnseen({ preset }, hook.canAsk);
     const servers = own.map((agreement): TableServer => {
-      const { name, project, file, launchText, tools } = agreement;
+      const { name, project, file, path, launchText, tools } = agreement;
       const names = hook.names({ name, plugin: agreement.plugin });
       // Where guard judges the server, or nothing can, the hook is there only for the client's other servers.
       const unseen = agreement.hook || agreement.client !== id ? unseenIn(agreement) : "allow";
@@ -29,7 +29,7 @@ export function writeCallTables(agreements: Agreement[]): void {
           const agreed = tool.decision === "ask" && !hook.canAsk && agreement.client === id ? "allow" : tool.decision;
           return [names.of(tool.name), strictest(agreed, tool.hasChanged ? unseenIn(agreement) : "allow"), tool.name];
         }),
-        launch: { file, text: launchText ?? "" },
+        launch: { file, path, text: launchText ?? "" },
       };
     });
     // A server that nobody has checked is one that the user should hear of, where the client lets them.

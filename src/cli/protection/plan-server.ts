@@ -6,11 +6,11 @@ import type { Setting } from "../../clients/enforcement/setting.ts";
 import { offSettings } from "../../clients/enforcement/switch-off.ts";
 import type { Files } from "../../clients/files.ts";
 import { isSharedWithClaude } from "../../clients/supported/copilot-cli.ts";
-import { readGuardLine } from "../../model/launch/guard-line.ts";
+import { MANAGED_GUARD, readGuardLine } from "../../model/launch/guard-line.ts";
 import { readEntry } from "../../model/launch/read-entry.ts";
 import type { JudgedTool, Report } from "../../model/report.ts";
-import { type Violation, violationText } from "../../policy/admission.ts";
-import { factsOf } from "../../policy/decide.ts";
+import { type Admission, type Violation, violationText } from "../../policy/admission.ts";
+import { companyDecision, factsOf } from "../../policy/decide.ts";
 import { everyTool, unlisted } from "../../policy/every-tool.ts";
 import type { Decision, PresetName } from "../../policy/presets.ts";
 import type { Subject } from "../../policy/subject.ts";
@@ -22,6 +22,7 @@ import { claimsOf, refuse, type Update } from "../ledger/update.ts";
 import type { ActivePolicies } from "../policy/active-policies.ts";
 import { subjectOfServer } from "../policy/subjects.ts";
 import type { Choices } from "../state/tool-choices.ts";
+import { standInCommand } from "../terminal/own-command.ts";
 import { type Agreement, agreementKey } from "./agreements.ts";
 import { type Pins, pinClaims } from "./plan-pin.ts";
 import { planTools, type ToolPlan } from "./plan-tools.ts";
@@ -93,7 +94,7 @@ async function fillPlan(plan: ServerPlan, request: ProtectionRequest, planning: 
     ...(await listClaims(toolPlan, rules, baseline)),
     ...(await baseline.claim("hook", toolPlan.fallback === "hook" ? hook : [])),
     ...(await baseline.claim("hook", [...readers.values()].flat())),
-    ...(await baseline.claim("guard", toolPlan.fallback === "guard" ? guard : [])),
+    ...(await baseline.claim("guard", toolPlan.fallback === "guard" ? guard : managedGuard(original, report, company))),
     ...(await baseline.claim("off", off)),
   ];
   return {
@@ -128,9 +129,9 @@ function agreementFor(
   { runtime, files }: Planning,
 ): Agreement {
   const { server, report, preset, choices } = request;
-  const { client, name, file, scope, table, target } = server;
+  const { client, name, file, path, scope, table, target } = server;
   return {
-    ...{ key: agreementKey(server), client: client.id, name, file, plugin: table.plugin?.name },
+    ...{ key: agreementKey(server), client: client.id, name, file, path, plugin: table.plugin?.name },
     project:
       table.project ??
       (scope === "project" || scope === "local"
@@ -199,6 +200,14 @@ async function fallbackEnforcementSettings(
   // One entry has one launch line, and this one's follows the agreement for Claude Code.
   const guard = isSharedWithClaude(server) ? [] : wrapSettings(server, wrapper);
   return { hook, guard, canGuard: guard.length > 0 };
+}
+
+/** The line that `policy compile` admits in VS Code for a server whose tools a company holds back. The hook still does the asking. */
+function managedGuard(server: ConfiguredServer, report: Report | undefined, company: Admission | undefined): Setting[] {
+  if (server.client.id !== "vscode" || readGuardLine(readEntry(server.entry).words)) return [];
+  const tools = report && hasToolList(report) ? everyTool(report).map(factsOf) : [{}];
+  const isHeld = tools.some((tool) => companyDecision(company, tool, true) !== "allow");
+  return isHeld && !standInCommand() ? wrapSettings(server, MANAGED_GUARD) : [];
 }
 
 async function readerHooks(

@@ -1,9 +1,16 @@
+import { basename } from "node:path";
 import type { ConfiguredServer } from "../../clients/client.ts";
 import { sameValue, valueKey } from "../../clients/edit/edit.ts";
 import { preview } from "../../clients/edit/preview.ts";
 import type { Files } from "../../clients/files.ts";
+import { placeKey } from "../../clients/find-servers.ts";
 import { splitId } from "../../model/identifier.ts";
-import { placeKey, serversIn } from "../ledger/baseline.ts";
+import { namedBy } from "../../model/launch/launch.ts";
+import { localReader } from "../../model/launch/local-program.ts";
+import { readEntry } from "../../model/launch/read-entry.ts";
+import { mayBeSecret } from "../../model/launch/secret-shapes.ts";
+import { hasWord } from "../hook/changed-entry.ts";
+import { serversIn } from "../ledger/baseline.ts";
 import type { LedgerRecord } from "../ledger/ledger.ts";
 import { planUpdates } from "../ledger/update.ts";
 import { listNames } from "../terminal/layout.ts";
@@ -56,7 +63,7 @@ export async function review(
     const outcome = await outcomeOf(plan, server, plan.agreement, stored.get(key), after);
     const isAdvisory = outcome.protectionStatus?.by === null || undefined;
     const holdsNewTools = (outcome.protectionStatus?.newTools ?? "open") !== "open" || undefined;
-    const agreement = { ...plan.agreement, launchText: launchTextOf(server, after), isAdvisory, holdsNewTools };
+    const agreement = { ...plan.agreement, launchText: launchTextOf(server), isAdvisory, holdsNewTools };
     if (valueKey(agreement) !== valueKey(stored.get(key) ?? null)) work.agreements.set(key, agreement);
     if (plan.choices) work.choices.push([plan.server, plan.choices]);
     outcomes.push(outcome);
@@ -97,22 +104,17 @@ function openPoints({ report, pinObstacle }: ServerPlan, { by, newTools, lapsed 
   ].flatMap((point) => point || []);
 }
 
-/** A text that is in its config while the entry starts this artefact, and that the hook can look for without parsing. */
-function launchTextOf({ target, entry, file }: ConfiguredServer, after: Files): string | undefined {
-  if (target.id === null) return undefined;
-  const { name } = splitId(target.id);
-  const [written, text] = [valueKey(entry), textOnce(file, after)];
-  const versions = target.version ? ["@", "==", ":"].map((mark) => name + mark + target.version) : [];
-  return [...versions, name].find((candidate) => written.includes(candidate) && !text.hasEscapes);
-}
-
-const texts = new WeakMap<Files, Map<string, { hasEscapes: boolean }>>();
-
-/** With `\/` or `\u` in a file, what an entry means may not be what its text says. */
-function textOnce(file: string, files: Files): { hasEscapes: boolean } {
-  const known = texts.get(files) ?? new Map<string, { hasEscapes: boolean }>();
-  texts.set(files, known);
-  const found = known.get(file) ?? { hasEscapes: /\\\/|\\u00[2-7]/.test(files.text(file) ?? "") };
-  known.set(file, found);
-  return found;
+/** What names the package and version, the host or the local program in an entry, so that the hook can look for it. */
+function launchTextOf({ target, entry, launch }: ConfiguredServer): string | undefined {
+  const { words, url } = readEntry(entry);
+  const named = namedBy(target);
+  const name = named && splitId(named.id).name;
+  const [program = "", ...args] = launch?.innermost.words ?? [];
+  const local = localReader([program, ...args])?.(args);
+  const own = name ? [name, basename(name)] : [basename(local && "path" in local ? local.path : ""), basename(program)];
+  const pinned = own.flatMap((each) => ["@", "==", ":"].map((mark) => each + mark + named?.version));
+  const written = JSON.stringify([words, url]);
+  return [...pinned, ...own].find(
+    (text) => /^[\w@][\w@./:=+-]*$/.test(text) && !mayBeSecret(text.replace(/sha256:.*/, "")) && hasWord(written, text),
+  );
 }

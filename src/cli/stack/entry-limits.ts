@@ -29,13 +29,14 @@ export function limitsOf({ entry, target }: ConfiguredServer): Limits | undefine
   const sorted = (names: string[]): string[] | undefined => (names.length > 0 ? names.toSorted() : undefined);
   const asked = Object.entries(asObject(entry.tools)).flatMap(([tool, settings]) => (onlyAsks(settings) ? tool : []));
   const guard = readGuardLine(readEntry(entry).words);
+  const isClosed = ONLY_KEYS.some((key) => Array.isArray(fields[key])) && !listed(ONLY_KEYS).includes(EVERY_TOOL);
   const limits: Limits = {
     pinned: (target.id !== null && /^(?:v?\d+\.\d|sha256:|[\da-f]{40}$)/.test(target.version ?? "")) || undefined,
     range: target.id === null ? undefined : target.range,
     guard: guard && (guard.preset ?? "balanced"),
     denied: sorted(listed(DENY_KEYS)),
     asked: sorted(entry.default_tools_approval_mode === "prompt" ? [EVERY_TOOL, ...asked] : asked),
-    only: listed(ONLY_KEYS).includes(EVERY_TOOL) ? undefined : sorted(listed(ONLY_KEYS)),
+    only: isClosed ? listed(ONLY_KEYS).toSorted() : undefined,
   };
   return Object.values(limits).some(Boolean) ? limits : undefined;
 }

@@ -1,6 +1,6 @@
 import type { ConfiguredServer } from "../../clients/client.ts";
 import type { Files } from "../../clients/files.ts";
-import { findServers } from "../../clients/find-servers.ts";
+import { findServers, findServersToCover } from "../../clients/find-servers.ts";
 import { findSkills } from "../../clients/find-skills.ts";
 import type { PublicRegistries } from "../../clients/indexes/npm.ts";
 import { publicNpmRegistries } from "../npm-registry.ts";
@@ -17,7 +17,7 @@ export async function findItems(files: Files): Promise<Item[]> {
 
 /** For a command that writes. Claude Code remembers projects that were deleted long ago, and a rule must not bring one back. */
 export async function findServerItems(files: Files): Promise<Item[]> {
-  const servers = await findServers(files, { askNpm: askNpmOnce(files) });
+  const servers = await findServersToCover(files, { askNpm: askNpmOnce(files) });
   return servers.filter(({ table }) => !table.project || files.resolve(table.project)).map(serverItem);
 }
 

@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
+import type { ConfiguredServer } from "../../clients/client.ts";
 import { splitId } from "../../model/identifier.ts";
+import type { JsonObject } from "../../model/json.ts";
 import { readEntry } from "../../model/launch/read-entry.ts";
 import { runsOtherCommands } from "../../rules/config/findings.ts";
 import { type Concern, type Item, reportOf } from "./item.ts";
@@ -39,9 +41,17 @@ export function subjectOf(item: Item): Subject {
   return {
     id: server.target.id,
     digest: digest === learnt?.digest ? null : digest,
-    entry: launchDigest(server),
+    entry: launchDigest({ ...server, entry: { ...server.entry, "${input}": inputsOf(server) } }),
     learnt: learnt?.digest,
   };
+}
+
+/** An input's default or command decides what the entry gets. Under its id, a default is masked as a variable's value is. */
+function inputsOf({ launch }: ConfiguredServer): JsonObject[] {
+  return (launch?.inputs ?? []).map(({ id, description: _, default: value, ...rest }) => ({
+    ...rest,
+    [rest.password ? "password" : String(id)]: value,
+  }));
 }
 
 export function hasSameId(stored: Subject, item: Item): boolean {

@@ -27,7 +27,7 @@ export function parseYaml(text: string): Parsed {
 
 /** Only the field of servers is parsed: the prose in other fields is often not YAML, and clients forgive that. */
 export function parseFrontMatter(text: string): Parsed {
-  return parseYaml(frontMatterFields(text, /^mcp(?:S|[-_]s)ervers/));
+  return parseYaml(frontMatterFields(text, /^["']?mcp(?:S|[-_]s)ervers/));
 }
 
 /** The front matter with only the fields whose first line fits, and every line in its place. */
@@ -36,7 +36,7 @@ export function frontMatterFields(text: string, wanted: RegExp): string {
   const end = lines.findIndex((line, at) => at > 0 && line.trimEnd() === "---");
   let inField = false;
   const kept = lines.slice(0, lines[0]?.trimEnd() === "---" ? Math.max(end, 0) : 0).map((line) => {
-    if (/^(?:\w|---)/.test(line)) inField = wanted.test(line);
+    if (/^(?:[\w"']|---)/.test(line)) inField = wanted.test(line);
     return inField ? line : "";
   });
   return kept.join("\n");

@@ -15,7 +15,7 @@ const LONGEST_LABEL = 13;
 export const copilotCliEnforcement: Enforcement = {
   where: "the entry's `tools` list, which names the tools to keep",
   async read(server) {
-    const rules = entryRules(ownLayerStack(server), { only: ["tools"] });
+    const rules = entryRules(ownLayerStack(server), { only: ["tools"], whenEmpty: "none" });
     return isSharedWithClaude(server) ? { ...rules, exposeOnly: undefined, obstacle: SHARED } : rules;
   },
   hook: {

@@ -11,6 +11,8 @@ export interface EntryKeys {
   deny?: KeyPath;
   /** A list outside which every tool is hidden. */
   only?: KeyPath;
+  /** What an empty `only` exposes, where that is known. Otherwise it is neither relied on nor filled. */
+  whenEmpty?: "all" | "none";
   globs?: boolean;
   /** The rule that stands for every tool. */
   wholeServer?: string;
@@ -80,10 +82,11 @@ function inherited(situation: LayerStack, key: KeyPath): string[] {
   return valueAt(targetIn(situation, key).entry, key) === undefined ? asStrings(valueIn(situation, key)) : [];
 }
 
-function isExposed(situation: LayerStack, { only, globs }: EntryKeys, tool: string): boolean {
+function isExposed(situation: LayerStack, { only, globs, whenEmpty }: EntryKeys, tool: string): boolean {
   const listed = only && valueIn(situation, only);
-  // An empty list is not relied on. Gemini allows `tool(arguments)`.
-  if (!Array.isArray(listed) || listed.length === 0) return true;
+  if (!Array.isArray(listed)) return true;
+  if (listed.length === 0) return whenEmpty !== "none";
+  // Gemini allows `tool(arguments)`.
   const spelling = { prefix: "", globs, wholeServer: "*" };
   return covers(listed, spelling, tool) || asStrings(listed).some((rule) => rule.startsWith(`${tool}(`));
 }
@@ -91,8 +94,9 @@ function isExposed(situation: LayerStack, { only, globs }: EntryKeys, tool: stri
 function narrow(situation: LayerStack, keys: EntryKeys, only: KeyPath, tools: string[]): Setting[] {
   const listed = valueIn(situation, only);
   const isClosed = Array.isArray(listed) && listed.length > 0 && !asStrings(listed).some((rule) => rule.includes("*"));
-  // Beside a deny list, the user's own closed list already holds new tools back. An empty one may be hiding everything.
-  if (keys.deny && (isClosed || (Array.isArray(listed) && listed.length === 0))) return [];
+  if (Array.isArray(listed) && listed.length === 0 && keys.whenEmpty !== "all") return [];
+  // Beside a deny list, the user's own closed list already holds new tools back.
+  if (keys.deny && isClosed) return [];
   const canName = (tool: string): boolean =>
     tool !== "*" && formatDenyRule({ prefix: "", globs: keys.globs }, tool) === tool;
   const exposed = tools.filter((tool) => isExposed(situation, keys, tool) && canName(tool));

@@ -25,13 +25,16 @@ export function pinSetting(server: ConfiguredServer, { at, word, before, after }
   return { ...place, kind: "replace", from: before, to: after, fromEnd: isProgram ? undefined : list.length - index };
 }
 
-/** The settings that start the entry's own command through `wrapper`, which ends in `--`. None for an endpoint. */
-export function wrapSettings(server: ConfiguredServer, wrapper: string[]): Setting[] {
+/**
+ * The settings that start the entry's own command through `wrapper`, which ends in `--`. None for an endpoint. `inner`
+ * is that command, for an entry that is wrapped already.
+ */
+export function wrapSettings(server: ConfiguredServer, wrapper: string[], inner?: string): Setting[] {
   const places = wordPlaces(server);
   if (!places) return [];
   const prefix = (items: string[]): Setting => ({ ...placeOf(server, ...places.list), kind: "prefix", items });
   if (!places.program) return [prefix(wrapper)];
-  const own = String(valueAt(server.entry, places.program));
+  const own = inner ?? String(valueAt(server.entry, places.program));
   // A whole line in `command` is split by the client, and may hold a secret. A path with spaces is still one word.
   const isOneWord = !/\s/.test(own) || (/^(?:[A-Za-z]:)?[\\/]/.test(own) && !/\s-|=/.test(own));
   const [program = "", ...args] = wrapper;

@@ -50,7 +50,10 @@ const ENFORCEMENT: Record<string, Enforcement> = {
     },
   },
   // Its default mode ignores `permission.yaml`.
-  goose: inEntry("the extension's `available_tools`, which names the tools to keep", { only: ["available_tools"] }),
+  goose: inEntry("the extension's `available_tools`, which names the tools to keep", {
+    only: ["available_tools"],
+    whenEmpty: "all",
+  }),
   opencode: opencodeEnforcement,
   kiro: kiroEnforcement,
   "amazon-q": amazonQEnforcement,

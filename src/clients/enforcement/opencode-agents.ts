@@ -26,7 +26,6 @@ export interface Agent {
 /** It denies every MCP tool, unless a permission says otherwise. */
 export const EXPLORE = "explore";
 const BUILT_IN = ["build", "plan", "general", EXPLORE];
-const DEEPEST_FOLDER = 4;
 
 /** What is loaded here, and what is loaded in a project that has no settings of its own. */
 export const setupsOf = oncePerSearch(async (files): Promise<{ here: Setup; elsewhere: Setup }> => {
@@ -76,19 +75,12 @@ async function markdownAgents(files: Files): Promise<[string, Source][]> {
   const folders = ((await opencode.commandFolders?.(files)) ?? []).filter(({ folder }) => /agents?$/.test(folder));
   const withModes = folders.flatMap((each) => [each, { ...each, folder: each.folder.replace(/agent(s?)$/, "mode$1") }]);
   const found = withModes.flatMap(({ folder, scope }) =>
-    markdownFiles(folder, files, 0).map(async (file): Promise<[string, Source]> => {
+    files.under(folder, "**/*.md").map(async (file): Promise<[string, Source]> => {
       const name = files.path.relative(folder, file).slice(0, -".md".length).replaceAll("\\", "/");
       return [name, await markdownSource(file, scope, files)];
     }),
   );
   return Promise.all(found);
-}
-
-function markdownFiles(folder: string, files: Files, depth: number): string[] {
-  if (depth > DEEPEST_FOLDER) return [];
-  return files
-    .under(folder, "*")
-    .flatMap((path) => (path.endsWith(".md") ? path : markdownFiles(path, files, depth + 1)));
 }
 
 /** Front matter that cannot be read may allow anything, so the file is reported and counts as if it did. */

@@ -20,7 +20,7 @@ const skipsLists = oncePerSearch(async (files) => {
 export const prxEnforcement: Enforcement = {
   where: "`deny_tools` in the server's entry",
   async read(server, files) {
-    const rules = entryRules(ownLayerStack(server), { deny: ["deny_tools"], only: ["allow_tools"] });
+    const rules = entryRules(ownLayerStack(server), { deny: ["deny_tools"], only: ["allow_tools"], whenEmpty: "all" });
     return (await skipsLists(files)) ? bindingInPart(rules, AT_FULL_AUTONOMY) : rules;
   },
 };

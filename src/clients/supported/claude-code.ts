@@ -70,8 +70,8 @@ async function serverTables(files: Files): Promise<ServerTable[]> {
     ...(await claudePlugins(files)).flatMap((plugin) =>
       pluginTables(plugin, files, [".mcp.json"], (name, entry) => isOff(`plugin:${plugin.name}:${name}`, entry)),
     ),
-    ...tables("project", files.inProject(".claude/agents/*.md"), agents),
-    ...tables("user", files.under(claudeFolder(files), "agents/*.md"), agents),
+    ...tables("project", files.inProject(".claude/agents/**/*.md"), agents),
+    ...tables("user", files.under(claudeFolder(files), "agents/**/*.md"), agents),
   ];
 }
 

@@ -35,6 +35,7 @@ function configs(files: Files): ServerTable[] {
     ...inFolders("project", [...files.projectFolders, ...files.inProject(".opencode")], files),
     ...tables("user", [files.setting("OPENCODE_CONFIG")], { path: ["mcp"] }),
     ...inFolders("user", userFolders(files), files),
+    ...tables("user", [files.xdg("opencode/config.json")], { path: ["mcp"] }),
   ];
 }
 

@@ -8,6 +8,12 @@ export interface GuardLine {
   words: string[];
 }
 
+/**
+ * VS Code has no managed rule for a tool, so a company admits a server only behind these words. They are the same on every
+ * machine: the client's id stands for the agreement that the launch line fits.
+ */
+export const MANAGED_GUARD = ["policylayer", "guard", "--server", "vscode", "--"];
+
 /** A relative path is a project's own file, whatever it is called. */
 const OWN_FILE =
   /^(?:[\\/~]|[a-z]:[\\/]|\$\{?(?:env:)?(?:HOME|userHome|USERPROFILE)\b).*[\\/]policylayer(?:\.c?js|\.cmd)?$/i;

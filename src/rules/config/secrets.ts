@@ -10,7 +10,7 @@ const SECRET_ALONE = /pass|passphrase|pat|key|credentials?|auth|authorization|co
 const SECRET_WORD = new RegExp(`(?:^|_)(?:${SECRET_ENDING.source}|${SECRET_ALONE.source})(?:_|$)`);
 /** A name that ends so says where a secret is or what kind it is, and holds none. */
 const OF_A_SECRET =
-  /_(?:file|path|dir|url|uri|endpoint|host|id|name|type|mode|method|var|env|header|limit|timeout|ttl|port|scopes?)$/;
+  /_(?:file|path|dir|url|uri|endpoint|host|server|domain|issuer|audience|realm|tenant|region|provider|id|name|type|mode|method|var|env|header|limit|timeout|ttl|port|scopes?)$/;
 const OTHER_KEY = /(?:^|_)(?:public|publishable|project|primary|sort|cache|max|no)_/;
 const ABOUT_A_SECRET = new RegExp(`${OF_A_SECRET.source}|${OTHER_KEY.source}`);
 const IDENTIFIES =

@@ -4,6 +4,7 @@ import { readGuardLine } from "../../../model/launch/guard-line.ts";
 import { namedBy } from "../../../model/launch/launch.ts";
 import { pinLaunch } from "../../../model/launch/pin.ts";
 import { readEntry } from "../../../model/launch/read-entry.ts";
+import { mayBeSecret } from "../../../model/launch/secret-shapes.ts";
 import type { Report } from "../../../model/report.ts";
 import { type Admission, violationText } from "../../../policy/admission.ts";
 import { companyDecision, factsOf } from "../../../policy/decide.ts";
@@ -11,6 +12,7 @@ import { everyTool } from "../../../policy/every-tool.ts";
 import { canonicalPattern } from "../../../policy/patterns.ts";
 import type { Decision } from "../../../policy/presets.ts";
 import { subjectOf } from "../../../policy/subject.ts";
+import { inlineSecrets } from "../../../rules/config/secrets.ts";
 import { guessKey } from "../../../rules/deny/deny-rules.ts";
 import { check } from "../../check/check.ts";
 import type { CheckOptions } from "../../check/checked.ts";
@@ -91,9 +93,8 @@ export async function readCatalogue(company: ActivePolicies, files: Files, check
 function fromEntry(item: Item, company: ActivePolicies): Admitted | string {
   const { server, name } = item;
   const report = reportOf(item);
-  if (!server || item.findings.some(({ rule }) => rule === "config.inline-secret"))
-    return `${showName(name)} is left out: its entry holds a secret.`;
-  const { words, url, env } = readEntry(server.entry);
+  const { words, url, env } = readEntry(server?.entry ?? {});
+  if (!server || mayHoldSecret(words)) return `${showName(name)} is left out: its launch line may hold a secret.`;
   const id = listedAs(item)?.id;
   const pin = id && report?.version ? pinLaunch(words, { id, version: report.version }) : undefined;
   const line = pin && "edit" in pin ? words.with(pin.edit.at, pin.edit.word) : words;
@@ -107,6 +108,13 @@ function fromEntry(item: Item, company: ActivePolicies): Admitted | string {
     words.length > 0 ? [line, ...[readGuardLine(line)?.words ?? []].filter(({ length }) => length > 0)] : [];
   const place = address && (isPlain ? address.origin + address.pathname : `${address.origin}/*`);
   return admitted({ key: name, lines, url: place, variables: Object.keys(env) }, admission, report);
+}
+
+/** The line goes to every machine. Variables and headers do not, so a secret there is no obstacle. */
+function mayHoldSecret(words: string[]): boolean {
+  const isGenerated = (word: string): boolean =>
+    /https?:\/\//.test(word) && !word.includes("github.com/") && mayBeSecret(word);
+  return inlineSecrets({ ...readEntry({}), words }).length > 0 || words.some(isGenerated);
 }
 
 async function fromNames(

@@ -1,5 +1,6 @@
 import { stringify } from "smol-toml";
 import type { JsonObject } from "../../../model/json.ts";
+import { MANAGED_GUARD } from "../../../model/launch/guard-line.ts";
 import { normaliseName } from "../../../rules/deny/format-rule.ts";
 import { listNames } from "../../terminal/layout.ts";
 import { type Admitted, type Catalogue, toolsGiven } from "./catalogue.ts";
@@ -86,7 +87,7 @@ function vscode(catalogue: Catalogue): Compiled {
   const [held, free] = [catalogue.servers.filter(isHeld), catalogue.servers.filter((server) => !isHeld(server))];
   const guarded = held
     .filter(({ lines }) => lines.length > 0)
-    .map((server) => ({ ...server, lines: [["policylayer", "guard", "--", ...(server.lines.at(-1) ?? [])]] }));
+    .map((server) => ({ ...server, lines: [[...MANAGED_GUARD, ...(server.lines.at(-1) ?? [])]] }));
   const hosts = judgesTools ? { ...catalogue.hosts, allowed: [] } : catalogue.hosts;
   const names = (servers: Admitted[]): string =>
     listNames(
@@ -103,7 +104,7 @@ function vscode(catalogue: Catalogue): Compiled {
     ],
     differences: [
       guarded.length > 0 &&
-        `VS Code has no managed rule for a tool, so these are admitted only as \`policylayer guard -- <line>\`, which denies where the policy asks: ${names(guarded)}.`,
+        `VS Code has no managed rule for a tool, so these are admitted only as \`${MANAGED_GUARD.join(" ")} <line>\`. protect writes that where policylayer is on the PATH, and until it has run only Read tools pass: ${names(guarded)}.`,
       endpoints.length > 0 &&
         `Nothing can hold back an endpoint's tools there, so these are left out: ${names(endpoints)}.`,
       judgesTools &&
