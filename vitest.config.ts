@@ -1,9 +1,12 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { LongFilesFirst } from "./test/support/long-files-first.ts";
 
 export default defineConfig({
   test: {
-    // By default a core is left free, which on two is half the machine.
-    maxWorkers: "100%",
+    // One more than the cores, since a test spends part of its time waiting for a timer or another process.
+    maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: LongFilesFirst },
     projects: [
       {
         test: {

@@ -4,7 +4,8 @@ import axe from "axe-core";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+/** The headless shell is the same engine without a window's furniture, and opens a page for much less. */
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 const NO_CALLS_HOME = [
   "--disable-gpu",
   "--disable-quic",

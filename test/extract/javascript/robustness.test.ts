@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { skipBrackets } from "../../../src/extract/engines/javascript/syntax/skip-brackets.ts";
+import { QUICK_SCRIPT } from "../../support/quick-start.ts";
 import { manifest, read, SERVER } from "./read.ts";
 
 const KNOWN = `${SERVER} server.tool("add_note", () => {});`;
@@ -136,6 +137,7 @@ describe("a heap of 96 MB", () => {
     return JSON.parse(
       execFileSync(process.execPath, ["--max-old-space-size=96", "--input-type=module", "-e", script], {
         input: text,
+        env: { NODE_COMPILE_CACHE: QUICK_SCRIPT.NODE_COMPILE_CACHE },
         encoding: "utf8",
       }),
     );
