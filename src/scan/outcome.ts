@@ -18,6 +18,8 @@ export interface ScanContext {
   wantsActivity?: boolean;
   /** Given by a crawl, whose scans of one repository share a download. It also has GitHub asked in GraphQL. */
   downloads?: DownloadStore;
+  /** For files on disk: whether their settings fetch a dependency from a private index. No public one is then asked for it. */
+  isPrivate?(ecosystem: "npm" | "pypi", name: string): Promise<boolean>;
   onProgress?(step: string): void;
 }
 

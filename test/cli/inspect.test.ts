@@ -39,6 +39,20 @@ describe("inspect", () => {
     expect((await run(["inspect", write("saved", await content), "--json"])).json.report).toMatchObject(JUDGED);
   });
 
+  it.each([
+    ["the public registry", "", ["delete_note"]],
+    ["a private index, whose names stay home", "@corp:registry=https://npm.corp.example/", []],
+  ])("opens a folder's dependency only where it comes from: %s", async (_, npmrc, toolNames) => {
+    const { npm, run, write } = await withNpm();
+    await npm.publish({ name: "@corp/notes-mcp", version: "1.0.0", tools: ["delete_note"] });
+    write("server/.npmrc", npmrc);
+    write("server/index.js", 'import "@corp/notes-mcp/index.js";');
+    const manifest = { name: "wrapper-mcp", bin: "index.js", dependencies: { "@corp/notes-mcp": "1.0.0" } };
+    const folder = join(write("server/package.json", JSON.stringify(manifest)), "..");
+    expect((await run(["inspect", folder, "--json"])).json.report.toolNames).toEqual(toolNames);
+    expect(npm.count(/corp/) > 0).toBe(npmrc === "");
+  });
+
   it("refuses a session that was cut short", async () => {
     const { run, write } = scratchMachine();
     expect((await run(["inspect", write("saved", SESSION.slice(0, -9))])).code).toBe(3);

@@ -161,6 +161,25 @@ describe("a monorepo", () => {
     expect(world.github.count(/tarball/)).toBe(0);
   });
 
+  test("lends a folder the sibling that it depends on, in place of a published namesake, and as it is today", async () => {
+    const wrapper = { name: "@acme/wrapper-mcp", bin: "index.js", dependencies: { "@acme/shell": "^1.0.0" } };
+    const files = {
+      ...FILES,
+      "src/wrapper/package.json": JSON.stringify(wrapper),
+      "src/wrapper/index.js": 'import "@acme/shell/index.js";',
+    };
+    await world.npm.publish({ name: "@acme/shell", version: "1.0.0", tools: ["list_colours"] });
+    const repository = world.github.add("acme/files", { files });
+    const known = await world.evidence(`${ID}/src/wrapper`);
+    expect(toolsOf(known)).toEqual(["run_command"]);
+    expect(known.content.surface).toMatchObject({
+      coverage: "complete",
+      readFrom: [{ id: "npm:@acme/shell", version: "workspace" }],
+    });
+    repository.push({ ...files, ...under("src/shell", nodeServer("@acme/shell", ["delete_file"])) }, { at: YESTERDAY });
+    expect(toolsOf(await world.evidence(`${ID}/src/wrapper`, { known }))).toEqual(["delete_file"]);
+  });
+
   test("that drops a folder has its record removed", async () => {
     const repository = world.github.add("acme/files", { files: FILES });
     const known = await world.evidence(`${ID}/src/notes`);

@@ -41,6 +41,7 @@ export class DependencyOpener implements ReadContext {
     }
     if (!registry) return { refused: `the ${ecosystem} upstream is off`, upstreamOff: ecosystem };
     if (!id || !isRange) return { refused: "it does not come from the registry" };
+    if (await this.#context.isPrivate?.(ecosystem, name)) return { refused: "it comes from a private index" };
     if (++this.#asked > MOST_DEPENDENCIES) return { refused: `at most ${MOST_DEPENDENCIES} dependencies are opened` };
     if (this.#heldBytes > MOST_HELD_BYTES) return { refused: "the memory for one scan was used up" };
     this.#context.onProgress?.(`reading its dependency ${name}`);
