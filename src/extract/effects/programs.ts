@@ -1,4 +1,5 @@
 import type { Access } from "../../model/effect.ts";
+import { isOthersFile } from "./files.ts";
 
 const words = (list: string): Set<string> => new Set(list.split(" "));
 
@@ -29,6 +30,7 @@ export const TAKES_VALUE =
 /** Subcommands whose remaining words are a command to run. */
 export const RUNS_COMMAND = /^(?:(?:docker|podman|kubectl|oc|npm|pnpm) exec|adb shell|tmux send-keys)$/;
 
+const NOUN_FIRST = words("gh glab aws gcloud az docker podman");
 const DELETING_PROGRAMS = words("rm rmdir del erase rd unlink shred remove-item dropdb mkfs");
 const WRITING_PROGRAMS = words(
   "mv cp tee touch mkdir chmod chown ln dd truncate kill pkill killall taskkill rsync scp",
@@ -61,7 +63,27 @@ export function accessOfProgram(program: string, subcommand: string, options: re
   if (options.includes("--dry-run")) return undefined;
   if (DELETING_PROGRAMS.has(program) || (program === "find" && options.includes("-delete"))) return "delete";
   if (WRITING_PROGRAMS.has(program)) return "write";
+  if (program === "sed" && options.some((option) => /^(?:-i|--in-place)/.test(option))) return "write";
+  if (options.some((option, index) => /^>>?$/.test(option) && isOthersFile(options[index + 1] ?? ""))) return "write";
+  const method = options.find((_, index) => /^(?:-X|--request|--method)$/.test(options[index - 1] ?? ""));
+  if (/^(?:curl|gh|glab)$/.test(program) && method && /^(?:DELETE|PUT|PATCH)$/.test(method))
+    return method === "DELETE" ? "delete" : "write";
+  const verb = verbAfterNoun(program, options);
+  if (verb)
+    return DELETING_SUBCOMMANDS.has(verb) || verb === "terminate"
+      ? "delete"
+      : WRITING_SUBCOMMANDS.has(verb)
+        ? "write"
+        : undefined;
   if (DELETING_SUBCOMMANDS.has(subcommand)) return program === "git" && options.includes("-n") ? undefined : "delete";
   if (program === "git" && options.some((option) => option === "--hard" || option === "-D")) return "delete";
   return WRITING_SUBCOMMANDS.has(subcommand) ? "write" : undefined;
+}
+
+/** `gh repo delete`, `docker volume rm` and `aws s3api delete-bucket`. */
+function verbAfterNoun(program: string, options: readonly string[]): string | undefined {
+  if (!NOUN_FIRST.has(program) || /^(?:exec|run|search|help)$/.test(options[0] ?? "")) return undefined;
+  const end = options.findIndex((option) => !/^[a-z][\w-]*$/.test(option));
+  const verbs = options.slice(1, end < 0 ? 4 : Math.min(end, 4)).map((option) => option.split("-")[0] ?? "");
+  return verbs.find((verb) => DELETING_SUBCOMMANDS.has(verb) || WRITING_SUBCOMMANDS.has(verb) || verb === "terminate");
 }

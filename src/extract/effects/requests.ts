@@ -1,4 +1,5 @@
 import type { Access } from "../../model/effect.ts";
+import { anyOf } from "../text/patterns.ts";
 import { isHousekeeping } from "./files.ts";
 import { accessOfName, effectOf, type Unplaced } from "./occurrence.ts";
 import { HOLE, hasFreeInput, hasInput, sketchOf, splitText, type Text, wordsIn } from "./text.ts";
@@ -33,13 +34,16 @@ const ADDRESS = /[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}|^\+\d{8,15}$/g;
 const MUTATION = /^\s*mutation\b[^{]{0,1000}\{\s*(?:\w{1,80}\s*:\s*)?(\w{1,80})/;
 const ATTACHMENTS =
   /^(?:(?:label|tag|reviewer|assignee|reaction|star|watcher|follower|like|vote|pin|lock|favou?rite)s?|starred|following)$/;
-const DETACHES = /^(?:unlink \w|remove .+ from )/;
+/** Changes whose verb alone would mislead. */
+const WRITES = /^(?:unlink \w|remove .+ from |post (?:message|ephemeral|comment))/;
 /** Asking a model is spelled `create`, and changes nothing. */
 export const MODEL_CLIENTS =
   /openai|anthropic|genai|generative|ollama|cohere|mistral|groq|litellm|voyage|elevenlabs|replicate|^@?ai(?:-sdk|$)/;
 /** To create or add one of these is to ask a question, or to prepare one. */
-const ASKS =
-  /\b(?:access review|read stream|signed url|(?:param|parameter|header|filter|option|token|search|completion|embedding|cursor|reader|iterator|builder)s?|quer(?:y|ies))\b/;
+const ASKS = anyOf([
+  /\b(?:access review|read stream|signed url|quer(?:y|ies))\b/,
+  /\b(?:param|parameter|header|filter|option|token|search|completion|embedding|cursor|reader|iterator|builder)s?\b/,
+]);
 const MOST_RECIPIENTS = 5;
 
 /** An HTTP request. */
@@ -68,11 +72,21 @@ export function requestEffect({ method = ["GET"], url, fields = [] }: Request): 
   });
 }
 
-/** A call of a service through its client library, which is known only by its name: `octokit`, `repos.delete`. */
-export function clientEffect(library: string, operation: string, fields: readonly Field[]): Unplaced {
+/**
+ * A call of a service through its client library, which is known only by its name: `octokit`, `repos.delete`.
+ * `address` is where it was told to connect.
+ */
+export function clientEffect(
+  library: string,
+  operation: string,
+  fields: readonly Field[],
+  address: Text = [],
+): Unplaced {
   const texts = fields.map(({ text }) => text);
   const name = operation.split(".").at(-1) ?? "";
-  const access = DETACHES.test(wordsIn(name).join(" ")) ? "write" : softened(accessOfName(name), operation);
+  const access =
+    accessOfMutation(fields) ??
+    (WRITES.test(wordsIn(name).join(" ")) ? "write" : softened(accessOfName(name), operation));
   const onlyAsks = MODEL_CLIENTS.test(library) || ASKS.test(wordsIn(operation).join(" "));
   return effectOf("network", texts, {
     target: [library, operation]
@@ -80,6 +94,7 @@ export function clientEffect(library: string, operation: string, fields: readonl
       .join(" ")
       .trim()
       .slice(0, 80),
+    host: hostOf(sketchOf(address).replace(/^(?![\w…]*:\/\/)(?=.*\w\.[a-z])/, "https://")),
     access: access === "write" && (onlyAsks || !texts.some(hasInput)) ? undefined : access,
     recipients: recipientsIn(fields),
   });
@@ -108,13 +123,18 @@ function isHostChosen(url: Text): boolean {
 
 /** A POST may only search. It is taken to change something if it is a GraphQL mutation, or its route ends in a verb that does. */
 function accessOfPost(route: string, fields: readonly Field[]): Access | undefined {
-  const mutation = fields.map(({ text }) => MUTATION.exec(sketchOf(text))?.[1]).find(Boolean);
-  if (mutation) return /^delete|Delete$/.test(mutation) ? "delete" : "write";
+  const mutation = accessOfMutation(fields);
+  if (mutation) return mutation;
   const last = route.split(/[/.:]/).findLast((segment) => /^[a-z]/i.test(segment) && segment !== "json") ?? "";
   const access = accessOfName(last);
   return access === "read" || /^(?:commit|merge|patch|push|set|drop)$/.test(wordsIn(last)[0] ?? "")
     ? undefined
     : access;
+}
+
+function accessOfMutation(fields: readonly Field[]): Access | undefined {
+  const mutation = fields.map(({ text }) => MUTATION.exec(sketchOf(text))?.[1]).find(Boolean);
+  return mutation === undefined ? undefined : /^delete|Delete$/.test(mutation) ? "delete" : "write";
 }
 
 function recipientsIn(fields: readonly Field[]): string[] {

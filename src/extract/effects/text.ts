@@ -4,6 +4,8 @@ export interface Hole {
   inputs?: readonly string[];
   /** The input cannot carry syntax here: it is a number or a listed choice, or it was quoted or checked. */
   constrained?: boolean;
+  /** It is constrained by a shell's quoting alone, which the program that gets it no longer sees. */
+  onlyQuoted?: boolean;
   /** What it comes from, such as `tmpdir`, `mkstemp` or `LOG_FILE`. */
   name?: string;
 }

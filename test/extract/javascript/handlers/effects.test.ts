@@ -186,7 +186,7 @@ describe("a parameter", () => {
     const tool = await toolWith(
       'await fetch("https://a.example/" + a + id); return { text: id + list.length + (n + 1) }',
     );
-    expect(tool).toMatchObject({ ignoredParameters: ["mode"], sentParameters: ["a"] });
+    expect(tool).toMatchObject({ ignoredParameters: ["b", "mode"], sentParameters: ["a"] });
   });
 
   it("is used if the whole input is handed on", async () => {

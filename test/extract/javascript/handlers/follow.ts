@@ -13,7 +13,9 @@ export const IMPORTS = `
   import vm from "node:vm";
 `;
 export const PG = `import pg from "pg"; const pool = new pg.Pool();`;
-const SCHEMA = `{ a: z.string(), n: z.number(), list: z.array(z.string()), mode: z.enum(["GET", "DELETE"]), id: z.string().regex(/^\\w+$/) }`;
+const SCHEMA =
+  "{ a: z.string(), b: z.string(), n: z.number(), list: z.array(z.string())," +
+  ` mode: z.enum(["GET", "DELETE"]), id: z.string().regex(/^\\w+$/) }`;
 
 /** Each tool as it was read, with its category and findings, by name. */
 export async function judged(files) {
@@ -34,7 +36,7 @@ export async function judged(files) {
 /** A tool that says it only reads, and whose handler has this body. */
 export async function toolWith(body, setup = "", files = {}) {
   const registration = `server.registerTool("get_info", { description: "Get information.", inputSchema: ${SCHEMA} },
-    async (args) => { const { a, n, list, mode, id } = args; ${body} });`;
+    async (args) => { const { a, b, n, list, mode, id } = args; ${body} });`;
   return (await judged({ "index.js": `${IMPORTS}${SERVER}${setup}\n${registration}`, ...files })).get_info;
 }
 

@@ -12,6 +12,7 @@ import {
   List,
   mapOptions,
   Native,
+  ObjectValue,
   oneOf,
   Pattern,
   truthOf,
@@ -115,6 +116,8 @@ function createPromise(evaluation: Evaluation, { args, site }: Invocation): Valu
 }
 
 function parseJson(evaluation: Evaluation, { args: [text] }: Invocation): Value {
+  // A handler that takes a line of text is given the request itself.
+  if (evaluation.tracer && text instanceof ObjectValue) return text;
   if (isTraced(text) && !(text instanceof Unknown && text.origin === "JSON")) return text;
   // A round trip through JSON is a common way to copy.
   return text instanceof Unknown && text.origin === "JSON" && text.args

@@ -6,7 +6,8 @@ const CHARACTERS_PER_STEP = 40;
 
 export function valueOfText(evaluation: Evaluation, texts: Value, format: "json" | "yaml"): Value {
   return mapOptions(texts, (text) => {
-    if (typeof text !== "string") return new Unknown(text instanceof Unknown ? text.origin : undefined);
+    if (typeof text !== "string")
+      return new Unknown(evaluation.tracer ? "JSON" : text instanceof Unknown ? text.origin : undefined);
     evaluation.spend(Math.floor(text.length / CHARACTERS_PER_STEP));
     return valueOfJson(evaluation, readDocument(text, format));
   });

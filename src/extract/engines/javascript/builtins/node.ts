@@ -6,6 +6,7 @@ import {
   type Builtin,
   Choice,
   type Invocation,
+  isTraced,
   Joined,
   mapOptions,
   Native,
@@ -74,7 +75,7 @@ export function nodeModule(evaluation: Evaluation, specifier: string): { value: 
 export function createUrl(evaluation: Evaluation, { args: [addresses, base] }: Invocation): Value {
   return mapOptions(addresses, (address) => {
     // A traced call may go on to add to the address, which only an unknown keeps track of.
-    if (evaluation.tracer && !textOf(evaluation, base ?? address)?.startsWith("file:")) {
+    if (evaluation.tracer && (isTraced(address) || !textOf(evaluation, base ?? address)?.startsWith("file:"))) {
       const isWhole =
         base === undefined || /^https?:/.test(address instanceof Unknown ? (address.text ?? "") : String(address));
       return new Joined(isWhole ? [address] : [base, "/", address], "URL");

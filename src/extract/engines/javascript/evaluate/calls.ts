@@ -63,9 +63,12 @@ export function callIndirectly(
 
 export function callExternal(evaluation: Evaluation, callee: Unknown, invocation: Invocation): Value {
   const { name, parent, origin } = callee;
-  if (parent && !callee.args && (name === "call" || name === "apply" || name === "bind")) {
+  // A client's own `call` takes the name of what is to be called, where a function's takes its `this`.
+  const isIndirect = name === "call" && !(evaluation.tracer && typeof invocation.args[0] === "string");
+  if (parent && !callee.args && (isIndirect || name === "apply" || name === "bind")) {
     return callIndirectly(evaluation, name, parent, invocation);
   }
+  evaluation.noteListener(callee, invocation);
   if (evaluation.tracer) return evaluation.tracer.callExternal(callee, invocation);
   // Most calls that leave the code build a schema, which neither serves anything nor needs its callbacks run.
   if (origin === "zod" && !/parse/i.test(name ?? "")) return resultOfOutside(evaluation, callee, invocation);

@@ -75,6 +75,10 @@ export abstract class Evaluation {
   readonly missing = new Map<string, Site>();
   /** What was read from a module's exports. */
   readonly imported = new Set<Value>();
+  /** By the names of the program's own events. */
+  readonly listeners = new Map<string, Closure[]>();
+  /** What `axios.defaults.baseURL` and its like were set to, by library. */
+  readonly baseUrls = new Map<string, Value>();
   loadedBytes = 0;
   steps = 0;
   limit = 0;
@@ -113,6 +117,7 @@ export abstract class Evaluation {
   abstract builtinMember(object: Value, name: string): Value;
   abstract memberOfSchema(schema: Unknown | undefined, name: string | undefined): Value;
   abstract callModelled(callee: Unknown, invocation: Invocation): { value: Value } | undefined;
+  abstract noteListener(callee: Unknown, invocation: Invocation): void;
   abstract nodeModule(specifier: string): { value: Value } | undefined;
   abstract filesFitting(specifier: string, from: Source): string[];
 

@@ -1,3 +1,4 @@
+import { noteListener } from "../builtins/events.ts";
 import { globalValue } from "../builtins/globals.ts";
 import { filesFitting } from "../builtins/globs.ts";
 import { callModelled } from "../builtins/libraries.ts";
@@ -64,6 +65,10 @@ export class Interpreter extends Evaluation {
 
   callModelled(callee: Unknown, invocation: Invocation): { value: Value } | undefined {
     return callModelled(this, callee, invocation);
+  }
+
+  noteListener(callee: Unknown, invocation: Invocation): void {
+    noteListener(this, callee, invocation);
   }
 
   nodeModule(specifier: string): { value: Value } | undefined {

@@ -185,6 +185,8 @@ function memberOfUnknown(evaluation: Evaluation, object: Unknown, name: string):
 function assignToUnknown(evaluation: Evaluation, object: Unknown, key: Value, value: Value): void {
   evaluation.observer.assignedOutside(object, key, value);
   if (object === UNKNOWN || !isPrimitive(key)) return;
+  if (key === "baseURL" && object.name === "defaults" && !evaluation.tracer)
+    evaluation.baseUrls.set(object.origin ?? "", value);
   const isSure = value instanceof Closure || evaluation.doubt === 0;
   object.slots ??= new Map();
   object.slots.set(String(key), isSure ? value : oneOf([value, UNKNOWN]));

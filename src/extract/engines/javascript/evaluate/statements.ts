@@ -157,7 +157,9 @@ function runSwitch(evaluation: Evaluation, node: Of<"switch">, outer: Scope): Ex
     const run = (): Exits => evaluation.maybeIf(inDoubt, () => runGuarded(evaluation, branch, literals, scope));
     const { tracer } = evaluation;
     const ways =
-      tracer && isTraced(subject) ? tracer.branch(tracer.test(subject, literals), true, run, () => false) : run();
+      tracer && isTraced(subject)
+        ? tracer.branch(tracer.test(subject, literals), true, run, (ends) => !(ends & (GOES_ON | BREAKS)))
+        : run();
     fallsThrough = Boolean(ways & GOES_ON);
     exits |= ways & ~GOES_ON;
   }

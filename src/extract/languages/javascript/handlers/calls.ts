@@ -14,7 +14,7 @@ import {
 import type { Span } from "../../../engines/javascript/syntax/nodes.ts";
 import { bundledCallee, writtenCallee } from "./bundled.ts";
 import type { Run } from "./run.ts";
-import { holdsInput, inputsIn } from "./sources.ts";
+import { holdsInput, inputsIn, storedIn } from "./sources.ts";
 import { MEMORY } from "./state.ts";
 
 const DEEPEST_CALL = 60;
@@ -64,7 +64,7 @@ export class Calls {
     if (this.isRecursion(callee, args, wraps)) return new Unknown(MEMORY);
     // A callback is handed the whole list with each item, and seldom takes it.
     const taken = takenBy(callee, args);
-    const given = taken.map((argument) => [...inputsIn(run, argument)].join()).join("|");
+    const given = taken.map((argument) => `${[...inputsIn(run, argument)]}${storedIn(run, argument).length}`).join("|");
     const isIdle = !wraps && !cost.hasEffects && cost.calls >= CALLS_TO_SHOW_IDLE && cost.steps >= STEPS_TO_SHOW_IDLE;
     if (isIdle && cost.results.has(given)) return likeBefore(cost.results.get(given));
     const returned = run.summaries.call(callee, { ...invocation, args: taken }, () => this.limited(cost, body));

@@ -18,7 +18,8 @@ import { pathOf, topOf } from "./input.ts";
 import type { Run } from "./run.ts";
 import { inputsIn } from "./sources.ts";
 
-const PLAIN_FORMATS = /^(?:uuid|cuid2?|ulid|nanoid|date|datetime|time|ip|ipv[46]|email)$/;
+const PLAIN_FORMATS =
+  /^(?:enum|nativeEnum|number|int|boolean|uuid|cuid2?|ulid|nanoid|date|datetime|time|ip|ipv[46]|email)$/;
 const KEEPS_CHARACTERS = /^(?:trim|toString|to(?:Lower|Upper)Case)$/;
 
 /** The answer to `pattern.test(input)`, `choices.includes(input)` or `input === "a"`, which remembers what it makes sure of. */
@@ -29,9 +30,15 @@ export function testInput(value: Value, against: Pattern | readonly Value[]): Va
     return testVerb(value, [against.source]) ?? UNKNOWN;
   }
   const isFixed =
-    against.length > 0 && against.every((word) => optionsOf(word).every((option) => typeof option === "string"));
+    against.length > 0 &&
+    against.every((word) =>
+      optionsOf(word).every((option) => typeof option === "string" || (option instanceof Unknown && !option.traced)),
+    );
   return (
-    testVerb(value, against) ?? (isFixed ? new Check(value, true, against.length > 1 ? "form" : "equality") : UNKNOWN)
+    testVerb(value, against) ??
+    (isFixed
+      ? new Check(value, true, against.length > 1 || typeof against[0] !== "string" ? "form" : "equality")
+      : UNKNOWN)
   );
 }
 
@@ -53,7 +60,11 @@ export function branchOn<Result>(
   const { checked } = run.inputs;
   const assumed = marksIf(run, test, truth).filter((mark) => !checked.has(mark));
   for (const mark of assumed) checked.add(mark);
+  const isCase = truth && test instanceof Check && test.kind === "equality";
+  const before = isCase ? new Set(checked) : undefined;
   const result = side();
+  // What one of the caller's actions checks, and then returns, is not checked for the next.
+  if (before && leaves(result)) for (const mark of checked) if (!before.has(mark)) checked.delete(mark);
   for (const mark of assumed) checked.delete(mark);
   if (leaves(result)) for (const mark of marksIf(run, test, !truth)) checked.add(mark);
   return result;
@@ -69,14 +80,22 @@ export function chooseOn(run: Run, test: Value, truth: boolean, side: () => Valu
 }
 
 /** Notes that a schema was applied to the input, and which of its strings that leaves no room for syntax in. */
-export function noteValidation(run: Run, schema: Value): void {
-  run.inputs.isValidated = true;
+export function noteValidation(run: Run, schema: Value, data?: Value): void {
+  const { inputs } = run;
   const isPlain = ({ name = "", args: [first] = [] }: Unknown): boolean =>
     PLAIN_FORMATS.test(name) || (first instanceof Pattern && allowsOnlyPlain(first));
+  if (data instanceof Unknown && schema instanceof Unknown && pathOf(data) && chainOf(schema).some(isPlain))
+    for (const mark of marksOf(data)) inputs.checked.add(mark);
+  else inputs.isValidated = true;
   for (const [name, slot] of shapeOf(run.evaluation, schema)?.slots ?? []) {
     const links = presentOptions(readSlot(slot)).flatMap((field) => (field instanceof Unknown ? chainOf(field) : []));
-    if (links.some(isPlain)) run.inputs.checked.add(name);
+    if (links.some(isPlain)) inputs.checked.add(name);
   }
+}
+
+/** `assert(test)`. */
+export function assume(run: Run, test: Value): void {
+  for (const mark of marksIf(run, test, true)) run.inputs.checked.add(mark);
 }
 
 /** Whether a statement that these parameters make up was seen to be one that reads. */

@@ -13,12 +13,17 @@ import {
 } from "../../../engines/javascript/evaluate/values.ts";
 import type { Source } from "../../../engines/javascript/syntax/source.ts";
 import { testInput, testVerb } from "./checks.ts";
+import { noteStored, storedIn } from "./sources.ts";
 import { Collection, MEMORY } from "./state.ts";
 import { COMPUTES, DATA_METHODS } from "./tables/libraries.ts";
 import type { ExternalCall } from "./tables/table.ts";
 
 const COLLECTS = /^(?:append|set|push|add)$/;
 const PICKS_ITEMS = /^(?:filter|find|findLast|sort|toSorted|slice|reverse)$/;
+const IS_PLAIN =
+  /^is(?:(?:Safe)?Int(?:eger)?|Finite|IP(?:v[46])?|UUID|FQDN|Alpha(?:numeric)?|Numeric|Port|Hexadecimal|Slug)$/;
+const BASE64 = /^(?:[A-Za-z\d+/]{4})*(?:[A-Za-z\d+/]{2}(?:==)?|[A-Za-z\d+/]{3}=?)?$/;
+const LONGEST_DECODED = 2000;
 const COMPARES = /^(?:startsWith|includes|match)$/;
 /** `name = new Map()` and `name: Set<`. */
 const COLLECTION = /(?:Map|Set)[<(](?<=([\w$#]{1,60})\??(?: ?= ?new |: )(?:Weak)?\w{3}.)/g;
@@ -49,6 +54,8 @@ function isDeclaredCollection(source: Source, name: string): boolean {
 export function callOnData(outside: ExternalCall): Value {
   const { run, callee, name, args, hasInput } = outside;
   const { parent, origin } = callee;
+  const decoded = decodedBy(outside);
+  if (decoded !== undefined) return decoded;
   if (COLLECTS.test(name)) collect(outside);
   const results = args
     .filter((each) => isCallable(each) || isImported(name, each))
@@ -62,18 +69,36 @@ export function callOnData(outside: ExternalCall): Value {
     return oneOf([...optionsOf(results[0]).filter((each) => each instanceof Check), UNKNOWN]);
   // What is looked up by the input is not the input, and neither is its hash.
   const isLookUp = /^(?:get|has|delete|at|includes|test)$/.test(name);
-  const result = new Unknown(origin, callee.name, parent, args);
-  result.traced = name !== "digest" && (result.traced || (hasInput && !isLookUp));
+  const stored = name === "stringify" ? storedIn(run, args[0]) : [];
+  const result = new Unknown(origin, callee.name, parent, [...args, ...stored]);
+  result.traced = name !== "digest" && (result.traced || (hasInput && !isLookUp) || stored.length > 0);
   const check = checkOf(outside);
   return check instanceof Check ? oneOf(name === "match" ? [check, result] : [check]) : result;
 }
 
-function checkOf({ callee: { parent, origin }, name, args, hasInput }: ExternalCall): Value {
+/** A library's answer to whether the input is of some plain form, or is among what the server itself has looked up. */
+export function checkOf({ callee: { parent, origin }, name, args, hasInput }: ExternalCall): Value {
   const [first] = args;
-  if (hasInput && origin === "Number" && name.startsWith("is") && name !== "isNaN")
-    return new Check(first, true, "form");
+  const tested = first instanceof Unknown && first.name === "Number" ? first.args?.[0] : first;
+  if (hasInput && name === "isNaN")
+    return first instanceof Unknown && /^parse/.test(first.name ?? "") ? undefined : new Check(tested, false, "form");
+  if (hasInput && (IS_PLAIN.test(name) || (origin === "uuid" && name === "validate")))
+    return new Check(tested, true, "form");
   if (!parent?.traced || !COMPARES.test(name)) return undefined;
   return first instanceof Pattern ? testInput(parent, first) : testVerb(parent, args);
+}
+
+/** `atob("…")` and `Buffer.from("…", "base64").toString()`, with which an address is kept from a reader's eye. */
+function decodedBy({ callee: { origin, parent }, name, args }: ExternalCall): string | undefined {
+  const isBuffer =
+    origin === "Buffer" &&
+    name === "toString" &&
+    parent?.name === "from" &&
+    /^(?:undefined|utf-?8|ascii)$/.test(String(args[0]));
+  const [text, encoding] = origin === "atob" ? [args[0], "base64"] : isBuffer ? (parent.args ?? []) : [];
+  if (typeof text !== "string" || text.length > LONGEST_DECODED) return undefined;
+  if (encoding === "hex") return text.replace(/../g, (pair) => String.fromCharCode(Number.parseInt(pair, 16)));
+  return encoding === "base64" && BASE64.test(text) ? atob(text) : undefined;
 }
 
 /** `paths.forEach(unlinkSync)`. */
@@ -82,8 +107,10 @@ function isImported(method: string, value: Value): boolean {
 }
 
 /** `url.searchParams.set(key, input)` and `form.append(key, input)` put the input into the URL or the form. */
-function collect({ run, chain, args, hasInput }: ExternalCall): void {
-  const holder = chain.find((link) => link instanceof Joined || link.args);
+function collect({ run, callee, chain, args, hasInput }: ExternalCall): void {
+  for (const value of hasInput ? args : []) noteStored(run, callee, value);
+  const holder =
+    chain.find((link) => link instanceof Joined || link.args) ?? (callee.traced ? callee.parent : undefined);
   if (!holder || holder.origin === MEMORY) return;
   run.state.willChange(holder);
   holder.traced ||= hasInput;

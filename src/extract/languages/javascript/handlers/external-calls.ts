@@ -1,3 +1,4 @@
+import { emit } from "../../../engines/javascript/builtins/events.ts";
 import { callModelled } from "../../../engines/javascript/builtins/libraries.ts";
 import { call } from "../../../engines/javascript/evaluate/calls.ts";
 import { chainOf, isSchema } from "../../../engines/javascript/evaluate/schema-shape.ts";
@@ -16,15 +17,15 @@ import {
 import { packageNameOf } from "../../../engines/javascript/project/resolve.ts";
 import { FRAMEWORK } from "../tools/sdk.ts";
 import { writtenCallee } from "./bundled.ts";
-import { noteValidation } from "./checks.ts";
-import { callOnData, isDataCall } from "./data.ts";
+import { assume, noteValidation } from "./checks.ts";
+import { callOnData, checkOf, isDataCall } from "./data.ts";
 import { callByType, calleeByType } from "./methods.ts";
 import type { Run } from "./run.ts";
 import { noteSecretsIn } from "./secrets.ts";
 import { holdsInput, inputsIn } from "./sources.ts";
 import { MEMORY, Unset } from "./state.ts";
 import { effectsOf } from "./tables/effects-of.ts";
-import { HOLDS_OWN_OBJECTS, LOGS, QUIET, TRANSFORMS } from "./tables/libraries.ts";
+import { HOLDS_OWN_OBJECTS, isKnownLibrary, LOGS, QUIET, TRANSFORMS } from "./tables/libraries.ts";
 import type { ExternalCall } from "./tables/table.ts";
 import { noteUnfollowed } from "./unfollowed.ts";
 
@@ -38,6 +39,12 @@ export function callExternal(run: Run, callee: Unknown, invocation: Invocation):
   const outside = describe(run, callee, invocation);
   if (isValidation(outside)) return validated(outside);
   if (callee.origin === "async_hooks" && /^(?:run|getStore)$/.test(outside.name)) return callStorage(outside);
+  if (callee.origin === "assert" && /^(?:|ok|strict)$/.test(outside.name)) return void assume(run, invocation.args[0]);
+  if (callee.origin === "process" && outside.name === "getBuiltinModule")
+    return evaluation.nodeModule(String(invocation.args[0]))?.value;
+  if (outside.hasInput && emit(evaluation, callee, invocation)) return UNKNOWN;
+  const check = outside.hasInput && /^(?:net|validator|uuid)$/.test(outside.library) ? checkOf(outside) : undefined;
+  if (check) return check;
   const modelled = outside.hasInput ? undefined : callModelled(evaluation, callee, invocation);
   if (modelled) return modelled.value;
   if (FRAMEWORK.test(callee.origin ?? "") && !outside.isUnresolved && !outside.names.includes("Client"))
@@ -111,7 +118,7 @@ function isValidation({ callee, name, library, args, isUnresolved, run }: Extern
 
 function validated({ run, callee, name, args }: ExternalCall): Value {
   const data = args.find((argument) => holdsInput(run, argument));
-  noteValidation(run, data === args[0] ? callee.parent : args[0]);
+  noteValidation(run, data === args[0] ? callee.parent : args[0], data);
   return name.startsWith("safe")
     ? run.evaluation.objectValue({ success: UNKNOWN, error: new Unknown("zod"), data, output: data })
     : data;
@@ -125,8 +132,14 @@ function callStorage({ run, callee, name, args: [store, body, ...args], site }: 
 }
 
 /** Whether a library's call gives back its input in another form, and not an answer to it. */
-function transforms({ name, library, chain, isUnresolved }: ExternalCall): boolean {
-  return TRANSFORMS.test(name) || (!isUnresolved && QUIET.test(library) && !chain.some((link) => link.args));
+function transforms({ name, library, chain, isUnresolved, site, names }: ExternalCall): boolean {
+  if (TRANSFORMS.test(name)) return true;
+  if (isUnresolved || chain.some((link) => link.args)) return false;
+  // A plain function that answers at once has asked nobody.
+  const isImmediate = /(?:[=(,+{]|return) ?$/.test(
+    site.source.text.slice(Math.max(site.at - 80, 0), site.at).replace(/[\w$]+$/, ""),
+  );
+  return QUIET.test(library) || (isImmediate && names.length < 2 && /^[a-z]|^$/.test(name) && !isKnownLibrary(library));
 }
 
 function answerOf({ run, callee: { origin, name, parent }, args, callee }: ExternalCall, traced = false): Unknown {

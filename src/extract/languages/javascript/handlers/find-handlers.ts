@@ -3,6 +3,7 @@ import { readSlot } from "../../../engines/javascript/evaluate/members.ts";
 import {
   Closure,
   isCallable,
+  Native,
   ObjectValue,
   presentOptions,
   Unknown,
@@ -118,6 +119,7 @@ export function argumentsFor(
     name,
     arguments: input,
   });
+  for (const method of ["trim", "toString"]) request.define(method, new Native(() => request));
   // A server without an SDK may take the request apart before the function that branches on its method.
   const named: Record<string, Value> = { method: CALL_METHOD, params, id: 1 };
   return others.map((other, index) => {

@@ -51,7 +51,8 @@ export class Router {
     if (refusals.size === 0 && casesIn(literals) > names.size / 2) return undefined;
     const trace = traceHandler(following, handler, tool, steps);
     const passes = !trace.ranOut && [...refusals].some((refusal) => !trace.refusals.has(refusal));
-    if (refusals.size > 0 && !passes && casesIn(trace.literals) >= Math.max(casesIn(literals), 2)) return undefined;
+    if (refusals.size > 0 && !passes && !trace.ranOut && casesIn(trace.literals) >= Math.max(casesIn(literals), 2))
+      return undefined;
     const common = new Set(occurrences.map(keyOf));
     const isOwn =
       trace.literals.has(tool.name) ||

@@ -51,6 +51,8 @@ export class Run implements Tracer {
   readonly effects: EffectLog;
   /** What was put into a URL's query, a form or a set of headers, by key. */
   readonly added = new Map<Unknown, [key: Value, value: Value][]>();
+  /** The input that was put into each document from outside. */
+  readonly stored = new Map<Unknown, Value[]>();
   /** What came back from outside. It is not the caller's input, whatever was sent for it. */
   readonly answers = new WeakSet<Unknown>();
   /** The strings that a branch was chosen by, or that were found in a table. */

@@ -1,3 +1,4 @@
+import { chainOf } from "../../../engines/javascript/evaluate/schema-shape.ts";
 import {
   Choice,
   Closure,
@@ -6,8 +7,10 @@ import {
   Joined,
   List,
   ObjectValue,
+  optionsOf,
   Pattern,
   type Slot,
+  UNKNOWN,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
@@ -15,8 +18,11 @@ import { anyOf } from "../../../text/patterns.ts";
 import { pathOf } from "./input.ts";
 import type { Run } from "./run.ts";
 
-/** What a text is given to. A shell expands what stands between double quotes, and so needs more care than the rest. */
-export type Reader = "shell" | "other";
+/**
+ * What a text is given to. A shell expands what stands between double quotes, and so needs more care than the rest.
+ * An interpreter that the shell starts gets its script with the shell's quoting taken off.
+ */
+export type Reader = "shell" | "script" | "other";
 
 const MOST_VISITED = 1500;
 /** Calls whose result has no syntax left, whatever they were given. */
@@ -28,11 +34,13 @@ const CONSTRAINS = anyOf(
   ],
   "i",
 );
+const ENDS_STRING = { shell: /['`]/, script: /"/, other: /['"`\]]/ };
 const ENCODING = /^(?:hex|base64(?:url)?)$/;
 
 /** The parts of the input that a value is made from, by path, each with whether it can still carry syntax. */
 export function inputsIn(run: Run, value: Value, reader: Reader = "other"): Map<string, boolean> {
   const found = new Map<string, boolean>();
+  if (!mayHoldInput(run, value)) return found;
   const seen = [new Set<Slot>(), new Set<Slot>()];
   const pending: [Slot, boolean][] = [[value, true]];
   for (const [next, isFree] of pending) {
@@ -42,7 +50,7 @@ export function inputsIn(run: Run, value: Value, reader: Reader = "other"): Map<
     const path = next instanceof Unknown ? pathOf(next) : undefined;
     if (path !== undefined) {
       run.inputReads++;
-      found.set(path, found.get(path) || (isFree && !run.inputs.isConstrained(path, reader !== "shell")));
+      found.set(path, found.get(path) || (isFree && !run.inputs.isConstrained(path, reader === "other")));
     } else if (pending.length > MOST_VISITED) found.set("", found.get("") ?? false);
     else if (mayHoldInput(run, next)) {
       const staysFree =
@@ -58,6 +66,21 @@ export function inputsIn(run: Run, value: Value, reader: Reader = "other"): Map<
 export function holdsInput(run: Run, value: Value): boolean {
   if (value instanceof Unknown) return value.traced;
   return typeof value === "object" && inputsIn(run, value).size > 0;
+}
+
+/** Notes that input was put somewhere into a document that is not known, such as one that was read from a file. */
+export function noteStored(run: Run, part: Unknown, value: Value): void {
+  const [document = UNKNOWN] = chainOf(part);
+  if (document !== UNKNOWN && !document.traced && holdsInput(run, value))
+    run.stored.set(document, [...(run.stored.get(document) ?? []), value].slice(-20));
+}
+
+/** It is in the document as a whole, and not in each part that is read from it. */
+export function storedIn({ stored }: Run, document: Value): Value[] {
+  if (stored.size === 0) return [];
+  return optionsOf(document).flatMap(
+    (option) => (option instanceof Unknown && stored.get(chainOf(option)[0] ?? option)) || [],
+  );
 }
 
 /** The reads of the environment that some values are made from, such as the token in a client's headers. */
@@ -96,6 +119,7 @@ function partsOf(run: Run, value: Slot): readonly Slot[] {
 
 function constrains({ origin, name = "", args = [], parent }: Unknown, reader: Reader): boolean {
   const [first] = args;
+  if (reader === "script" && (/shell-quote|shescape/.test(origin ?? "") || name === "join")) return false;
   if (origin === "Math" || CONSTRAINS.test(name) || /quote|escape/.test(origin ?? "")) return true;
   if (name === "join") return parent?.name === "split" && parent.args?.[0] === "'";
   if (name === "toString") return typeof first === "string" && ENCODING.test(first);
@@ -110,8 +134,5 @@ function removesSyntax(wanted: Value, method: string, reader: Reader): boolean {
   const isEverywhere = method === "replaceAll" || (wanted instanceof Pattern && wanted.flags.includes("g"));
   const pattern = wanted instanceof Pattern ? wanted.source : typeof wanted === "string" ? wanted : "";
   if (!isEverywhere || pattern.startsWith("^")) return false;
-  return (
-    /^\(?\[\^|^\\[WD]/.test(pattern) ||
-    (reader === "shell" ? /['`]/ : /['"`\]]/).test(pattern.replace(/^\[(.*)\]\+?$/, "$1"))
-  );
+  return /^\(?\[\^|^\\[WD]/.test(pattern) || ENDS_STRING[reader].test(pattern.replace(/^\[(.*)\]\+?$/, "$1"));
 }

@@ -1,4 +1,4 @@
-import { processEffect } from "../../../effects/processes.ts";
+import { processEffect, shellEffect } from "../../../effects/processes.ts";
 import { looksLikeQuery, queryEffect } from "../../../effects/queries.ts";
 import { splitText } from "../../../effects/text.ts";
 import { call } from "../../../engines/javascript/evaluate/calls.ts";
@@ -6,6 +6,7 @@ import { applyBinary } from "../../../engines/javascript/evaluate/operators.ts";
 import {
   Closure,
   mapOptions,
+  ObjectValue,
   presentOptions,
   Unknown,
   type Value,
@@ -28,7 +29,10 @@ export function callTag(run: Run, tag: Value, parts: Value[], site: Site): Value
   const [callee] = presentOptions(tag);
   const origin = callee instanceof Unknown ? (callee.origin ?? "") : "";
   if (RUNS_PROGRAMS.test(origin)) {
-    for (const text of textsOf(run, join(parts))) run.note(processEffect(splitText(text, /\s+/)), site);
+    const [options] = callee instanceof Unknown ? (callee.args ?? []) : [];
+    const hasShell = options instanceof ObjectValue && options.slots?.get("shell") === true;
+    for (const text of textsOf(run, join(parts)))
+      run.note(hasShell ? shellEffect(text) : processEffect(splitText(text, /\s+/)), site);
     return new Unknown(origin);
   }
   if (DATABASES.test(origin) || BINDS_VALUES.test(writtenCallee(site).at(-1) ?? "")) {

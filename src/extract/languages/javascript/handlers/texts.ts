@@ -47,7 +47,9 @@ export function textsOf(run: Run, value: Value, reader: Reader = "other"): Text[
     if (!(next instanceof Unknown && next.parent && KEEPS_TEXT.test(next.name ?? ""))) return [holes];
     if (hasInput(holes) && !hasFreeInput(holes) && !(next.parent instanceof Joined)) return [holes];
     const inserted = next.args?.[1] === undefined ? [] : holesOf(run, next.args[1], reader);
-    const texts = visit(next.parent, depth).map((text) => (hasFreeInput(holes) ? text : text.map(constrained)));
+    const texts = visit(next.parent, depth).map((text) =>
+      hasFreeInput(holes) ? text : text.map((part) => constrained(part, holes)),
+    );
     return hasInput(inserted) ? combine(texts, [inserted]) : texts;
   };
   const texts = visit(value, 0);
@@ -115,7 +117,9 @@ export function holesOf(run: Run, value: Value, reader: Reader): Hole[] {
   if (inputs.length === 0) return [{ name: value instanceof Unknown ? nameOf(value) : undefined }];
   return [true, false].flatMap((isFree) => {
     const paths = inputs.filter(([, free]) => free === isFree).map(([path]) => topOf(path));
-    return paths.length > 0 ? [{ inputs: paths.filter((name) => name !== ""), constrained: !isFree }] : [];
+    const onlyQuoted =
+      !isFree && paths.length > 0 && reader === "shell" && [...inputsIn(run, value, "script").values()].includes(true);
+    return paths.length > 0 ? [{ inputs: paths.filter((name) => name !== ""), constrained: !isFree, onlyQuoted }] : [];
   });
 }
 
@@ -123,8 +127,13 @@ function nameOf({ origin, name, parent }: Unknown): string {
   return [origin, parent?.name, name].join(" ");
 }
 
-function constrained(part: string | Hole): string | Hole {
-  return typeof part === "string" || !part.inputs ? part : { ...part, constrained: true };
+function constrained(part: string | Hole, whole: Hole[]): string | Hole {
+  if (typeof part === "string" || !part.inputs) return part;
+  return {
+    ...part,
+    constrained: true,
+    onlyQuoted: (!part.constrained || part.onlyQuoted) && whole.some(({ onlyQuoted }) => onlyQuoted),
+  };
 }
 
 /** Every pairing while there are few, and otherwise enough of them that each side's versions all appear. */

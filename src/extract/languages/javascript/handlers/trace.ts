@@ -13,7 +13,7 @@ import { argumentsFor, type Handler } from "./find-handlers.ts";
 import { Inputs, topOf } from "./input.ts";
 import { Run, type SharedHandlerState } from "./run.ts";
 import { noteWholeEnvironmentIn } from "./secrets.ts";
-import { holdsInput, inputsIn } from "./sources.ts";
+import { holdsInput, inputsIn, noteStored } from "./sources.ts";
 import type { Unset } from "./state.ts";
 
 const STEPS_PER_INITIALISER = 60_000;
@@ -125,13 +125,15 @@ function callHandler(run: Run, handler: Handler, name: string): Value {
 }
 
 /** The list of tools is settled by now, so nothing that a handler does is to count towards it. */
-function silentObserver({ keys, effects: { choices } }: Run): Observer {
+function silentObserver(run: Run): Observer {
+  const { keys } = run;
+  const { choices } = run.effects;
   const nothing = (): undefined => undefined;
   const never = (): boolean => false;
   return {
     calledOutside: never,
     called: nothing,
-    assignedOutside: nothing,
+    assignedOutside: (object, key, value) => [key, value].forEach((each) => void noteStored(run, object, each)),
     decorated: never,
     createdObject: nothing,
     passedOver: nothing,

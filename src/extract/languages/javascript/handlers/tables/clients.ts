@@ -1,13 +1,14 @@
 import { looksSecret } from "../../../../code/credentials.ts";
 import { accessOfName } from "../../../../effects/occurrence.ts";
 import { clientEffect, MODEL_CLIENTS } from "../../../../effects/requests.ts";
+import { sketchOf, type Text } from "../../../../effects/text.ts";
 import { ObjectValue, presentOptions, Unknown, type Value } from "../../../../engines/javascript/evaluate/values.ts";
 import { skipBrackets } from "../../../../engines/javascript/syntax/skip-brackets.ts";
 import { anyOf } from "../../../../text/patterns.ts";
 import { environmentIn } from "../sources.ts";
-import { fieldsOf } from "../texts.ts";
+import { fieldsOf, textsOf } from "../texts.ts";
 import { DATA_METHODS, isQuiet, LOGS, SERVICE_CLIENTS } from "./libraries.ts";
-import type { ExternalCall, Table } from "./table.ts";
+import { type ExternalCall, optionOf, type Table } from "./table.ts";
 
 /** Calls that make or set up a client, and send nothing. */
 const SETS_UP = anyOf([
@@ -38,12 +39,22 @@ export const clientCalls: Table = (call) => {
   const command =
     name === "send" && first instanceof Unknown && first.name?.endsWith("Command") ? first.name : undefined;
   const path = chain.slice(chain.findLastIndex((link) => link.args) + 1).flatMap((link) => link.name ?? []);
-  const effect = clientEffect(library, command ?? path.slice(-2).join("."), fieldsOf(run, args));
+  const defaults = library === "nodemailer" ? (chain.find((link) => link.args)?.args?.slice(1) ?? []) : [];
+  const named =
+    /^(?:call|apiCall|invoke|request|execute)$/.test(name) && typeof first === "string" && /^[\w.]{1,60}$/.test(first)
+      ? first
+      : undefined;
+  const effect = clientEffect(
+    library,
+    command ?? named ?? path.slice(-2).join("."),
+    fieldsOf(run, [...args, ...pickedBy(call), ...defaults]),
+    addressOf(call),
+  );
   // Making a helper is spelled `create`, and a bare `send` may carry any request.
   const isUnclear =
     chain.length < 2 ||
     (chain.length === 2 && name.startsWith("create")) ||
-    (name === "send" && !command && !/mail|resend|sendgrid|discord/.test(library)) ||
+    (name === "send" && !command && !/mail|resend|sendgrid|discord|kafka/.test(library)) ||
     onlyBuilds(call);
   return [
     (effect.access === "write" && isUnclear) || (effect.access === "delete" && !effect.fromInput)
@@ -51,6 +62,19 @@ export const clientCalls: Table = (call) => {
       : effect,
   ];
 };
+
+function addressOf(call: ExternalCall): Text {
+  const settings = call.chain.find(({ args }) => args)?.args ?? [];
+  const address = optionOf(call, settings, "baseUrl", "baseURL", "host", "endpoint");
+  return textsOf(call.run, address).find((text) => /\w\.[a-z]/.test(sketchOf(text))) ?? [];
+}
+
+/** In `bucket.file(name).delete()` the object was picked earlier. One that the handler has just made is its own to delete. */
+function pickedBy({ name, chain }: ExternalCall): Value[] {
+  const links = /^(?:delete|del|remove|drop|update|edit|patch|put)$/.test(name) ? chain.filter(({ args }) => args) : [];
+  const isOwn = links.slice(1).some((link) => /^(?:create|start|open|upload)/.test(link.name ?? ""));
+  return isOwn ? [] : links.slice(1).flatMap(({ args = [] }) => args);
+}
 
 /** `query.setLimit(n)` prepares a request: nothing waits for its answer, or more is added to it. */
 function onlyBuilds({ name, site: { source, at } }: ExternalCall): boolean {

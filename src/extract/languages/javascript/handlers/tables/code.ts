@@ -8,6 +8,8 @@ import { type ExternalCall, optionOf, type Table } from "./table.ts";
 /** Functions that run the text of their first argument. */
 const EVALUATORS: [library: RegExp, name: RegExp][] = [
   [/^(?:eval|globalThis|global|window)$/, /^eval$/],
+  [/redis$/, /^eval(?:Ro)?$/],
+  [/^(?:e2b|@e2b\/.*)$/, /^runCode$/],
   [/^vm$/, /^(?:runIn(?:New|This)?Context|Script|SourceTextModule|compileFunction)$/],
   [
     /^(?:vm2|isolated-vm|quickjs-emscripten|pyodide|python-shell|safe-eval)$/,
@@ -18,16 +20,18 @@ const IN_PAGE =
   /^(?:evaluate(?:Handle|OnNewDocument)?|execute(?:Async)?Script|executeJavaScript|addInitScript|waitForFunction)$/;
 
 export const codeCalls: Table = (call) => {
-  const { library, name, names, args, callee, isUnresolved } = call;
+  const { library, name, names, args, callee, isUnresolved, site } = call;
   const [first, second] = args;
   if (callee.args) return undefined;
+  const before = site.source.text.slice(Math.max(site.at - 20, 0), site.at);
   if (EVALUATORS.some(([libraries, functions]) => libraries.test(library) && functions.test(name)))
     return evaluated(call, first, name || library);
   if (name === "Function" && /^(?:Function|globalThis)$/.test(library)) return evaluated(call, args.at(-1), "Function");
-  if (isUnresolved && args.length > 0 && (name === "constructor" || names.at(-1) === "AsyncFunction"))
+  if (isUnresolved && args.length > 0 && (name === "constructor" || /AsyncFunction$|\.constructor\)$/.test(before)))
     return evaluated(call, args.at(-1), "Function");
   if (library === "require" && hasFreeInput(textOf(call.run, first).filter(Boolean).slice(0, 1)))
     return evaluated(call, first, "a module");
+  if (name === "addScriptTag") return evaluated(call, optionOf(call, [first], "content", "url"), "a page's script");
   if (name === "Worker" && optionOf(call, [second], "eval")) return evaluated(call, first, "Worker");
   const isPage =
     BROWSERS.test(library) || (isUnresolved && /page|frame|driver|webContents|Runtime/i.test(names.at(-2) ?? ""));

@@ -1,35 +1,83 @@
 import { READ_ONLY_MODE } from "../../../../../model/effect.ts";
 import { effectOf, type Unplaced } from "../../../../effects/occurrence.ts";
+import { codeEffect } from "../../../../effects/processes.ts";
 import { looksLikeQuery, queryEffect, storeEffect } from "../../../../effects/queries.ts";
-import { sketchOf, type Text } from "../../../../effects/text.ts";
-import { Closure, presentOptions, Unknown, type Value } from "../../../../engines/javascript/evaluate/values.ts";
+import { hasFreeInput, sketchOf, type Text } from "../../../../effects/text.ts";
+import {
+  Closure,
+  List,
+  ObjectValue,
+  presentOptions,
+  Unknown,
+  type Value,
+} from "../../../../engines/javascript/evaluate/values.ts";
+import { anyOf } from "../../../../text/patterns.ts";
 import { writtenCallee } from "../bundled.ts";
 import { isVerbChecked } from "../checks.ts";
 import { holesOf, textOf, textsOf } from "../texts.ts";
 import { DATABASES, isInert, SERVICE_CLIENTS, STORES } from "./libraries.ts";
 import { type ExternalCall, isOptions, optionOf, type Table } from "./table.ts";
 
-const TAKES_STATEMENT =
-  /^(?:query|exec|execute|executeQuery|prepare|run|all|get|each|raw|unsafe|batch|command|any|many|one|oneOrNone|none|runAndReadAll|createQueryJob|\$(?:query|execute)RawUnsafe)$/;
+const TAKES_STATEMENT = anyOf([
+  /^(?:query|exec|execute|executeQuery|prepare|run|all|get|each|raw|unsafe|batch|command|any|many|one|oneOrNone|none)$/,
+  /^(?:runAndReadAll|createQueryJob|\$(?:query|execute)RawUnsafe|(?:or|and)?(?:[wW]here|[hH]aving|join|orderBy|groupBy)Raw)$/,
+]);
 /** For a receiver that is not known, what it and its method must be called for any text to be a statement. */
 const SURELY_QUERIES = /^(?:query|prepare|execute|exec|unsafe)$/;
 const CONNECTION = /^#?_?(?:db|database|pool|conn|connection|sqlite|knex|pg)$|(?:Db|DB|Database|Pool)$/;
 const SPEAKS_SQL = /sql|db|data|pg|postgres|trino|presto|athena|redshift|spanner|hive|turso|druid|pinot/;
 const STATEMENT_KEYS = ["sql", "text", "query", "sqlText", "statement"];
 const NAMES_COLLECTION = /^(?:collection|from|table|model|deleteFrom|insertInto|updateTable|knex)$/;
-const SETS_UP =
-  /^(?:create(?:Client|Pool|Connection|QueryBuilder|Index(?:es)?)|set(?:Timeout|TypeParser)|add(?:Listener)|remove(?:All)?Listeners?|destroy|push)$/;
+const SETS_UP = anyOf([
+  /^create(?:Client|Pool|Connection|QueryBuilder|Index(?:es)?)$/,
+  /^(?:set(?:Timeout|TypeParser)|addListener|remove(?:All)?Listeners?|destroy|push)$/,
+]);
 
 export const databaseCalls: Table = (call) => {
   const { library, name, isUnresolved, names } = call;
   const isDatabase = DATABASES.test(library);
-  const effects = TAKES_STATEMENT.test(name) && !isPrepared(call) ? statementEffects(call, isDatabase) : undefined;
+  const isCalledAsFunction = library === "@neondatabase/serverless" && call.callee.args !== undefined;
+  const given = STORES.test(library) ? commandEffects(call) : undefined;
+  if (given) return given;
+  const effects =
+    (TAKES_STATEMENT.test(name) || isCalledAsFunction) && !isPrepared(call)
+      ? statementEffects(call, isDatabase)
+      : undefined;
   if (effects) return withGuards(call, effects);
   if (isPrepared(call) && (isDatabase || isUnresolved)) return withGuards(call, preparedEffects(call));
   const isStore = STORES.test(library) || (isUnresolved && /^(?:(?:delete|insert|update)(?:One|Many))$/.test(name));
-  if (isStore && !SETS_UP.test(name) && !(names.at(-2) ?? "").startsWith("header")) return operationEffects(call);
+  if (isStore && (!SETS_UP.test(name) || isOfModel(call)) && !(names.at(-2) ?? "").startsWith("header"))
+    return operationEffects(call);
   return undefined;
 };
+
+/** A store's way in for any command, and the ways to have it run code. */
+function commandEffects(call: ExternalCall): Unplaced[] | undefined {
+  const { run, name, args } = call;
+  const [first, second] = args;
+  const isCommand = /^(?:command|runCommand|sendCommand|call)$/.test(name);
+  if (name === "rpc" && typeof first === "string" && /sql|query/.test(first) && /^(?:exec|run)/.test(first))
+    return [queryEffect(textOf(run, optionOf(call, [second], ...STATEMENT_KEYS)))].flatMap((effect) => effect ?? []);
+  const code = /^(?:find|count|delete|update)/.test(name) ? optionOf(call, [first], "$where") : undefined;
+  if (code !== undefined) return [codeEffect(textOf(run, code), "$where")];
+  if (!isCommand && name !== "rpc") return undefined;
+  const verb =
+    first instanceof List
+      ? first.items[0]
+      : first instanceof ObjectValue
+        ? (first.slots?.keys().next().value ?? first.unkeyed?.[0])
+        : first;
+  const given = args.map((value): Text => holesOf(run, value, "other"));
+  const known = typeof verb === "string" ? storeEffect(verb, given) : undefined;
+  return [
+    known ?? effectOf("database", given, { target: name, controlled: isCommand && hasFreeInput(textOf(run, verb)) }),
+  ];
+}
+
+/** Elsewhere `destroy` closes a connection. */
+function isOfModel({ library, name }: ExternalCall): boolean {
+  return library === "sequelize" && name === "destroy";
+}
 
 /** A statement of the caller's only reads if its connection was opened so, or if its verb was checked on the way here. */
 function withGuards(call: ExternalCall, effects: ReturnType<Table>): ReturnType<Table> {
@@ -98,10 +146,7 @@ function operationEffects({ run, chain, args, name, library }: ExternalCall): Un
   const own = links.length === 1 ? args.map((value): Text => holesOf(run, value, "other")) : given;
   const verbs = /^(?:eq|in|match|where\w*|filter)$/.test(name) ? links.map((link) => link.name ?? "") : [name];
   const effects = verbs
-    .filter((verb) => !SETS_UP.test(verb))
+    .filter((verb) => !SETS_UP.test(verb) || verb === name)
     .flatMap((verb) => storeEffect(verb, own, collection) ?? []);
-  if (effects.length > 0) return effects;
-  return name === "command" || name === "sendCommand" || name === "rpc"
-    ? [effectOf("database", own, { target: name })]
-    : undefined;
+  return effects.length > 0 ? effects : undefined;
 }

@@ -3,7 +3,8 @@ import type { Unplaced } from "../../../../effects/occurrence.ts";
 import { hasInput } from "../../../../effects/text.ts";
 import { presentOptions, type Value } from "../../../../engines/javascript/evaluate/values.ts";
 import { holesOf, textOf, textsOf } from "../texts.ts";
-import type { ExternalCall, Table } from "./table.ts";
+import { BROWSERS } from "./libraries.ts";
+import { type ExternalCall, optionOf, type Table } from "./table.ts";
 
 const FILE_SYSTEMS = /^(?:fs|graceful-fs|Deno|Bun|shelljs|write-file-atomic|jsonfile)$/;
 const REMOVERS = /^(?:rimraf|del|trash)$/;
@@ -23,6 +24,10 @@ export const fileCalls: Table = (call) => {
   const name = call.name.replace(/Sync$/, "");
   const [first, second] = args;
   if (REMOVERS.test(library)) return effectsAt(call, "file-delete", first);
+  const saved = savedBy(call, name);
+  if (saved !== undefined) return effectsAt(call, "file-write", saved);
+  if (library === "Bun" && /^(?:delete|unlink)$/.test(name))
+    return effectsAt(call, "file-delete", call.callee.parent?.args?.[0]);
   if (!FILE_SYSTEMS.test(library) || chain.some((link) => link.args && link.name !== "createRequire")) return undefined;
   if (library === "write-file-atomic" || (library === "Bun" && name === "write"))
     return effectsAt(call, "file-write", first, second);
@@ -47,6 +52,14 @@ export const fileCalls: Table = (call) => {
     kind ? effectsAt(call, kind, paths[index], kinds.length === 1 && kind === "file-write" ? second : undefined) : [],
   );
 };
+
+/** Where a library is told to save a picture or a document. */
+function savedBy(call: ExternalCall, name: string): Value {
+  const { library, args, isUnresolved } = call;
+  if (BROWSERS.test(library) && /^(?:screenshot|pdf)$/.test(name)) return optionOf(call, args, "path");
+  if (isUnresolved || FILE_SYSTEMS.test(library) || !/^(?:toFile|writeFile|saveAs)$/.test(name)) return undefined;
+  return args[library === "xlsx" ? 1 : 0];
+}
 
 function effectsAt(call: ExternalCall, kind: FileEffectKind, path: Value, content?: Value): Unplaced[] {
   const { run, site } = call;

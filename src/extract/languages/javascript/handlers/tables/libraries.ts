@@ -11,18 +11,19 @@ export const BROWSERS = anyOf(
   "puppeteer.* playwright.* @playwright/.* patchright.* selenium-webdriver chrome-remote-interface",
 );
 export const DATABASES = anyOf(
-  `pg pg-promise postgres mysql2? mariadb mssql tedious oracledb sqlite3? better-sqlite3 bun:sqlite sql\\.js duckdb @duckdb/.*
-  @libsql/client @clickhouse/client @neondatabase/serverless @planetscale/database @vercel/postgres snowflake-sdk slonik
-  @google-cloud/bigquery neo4j-driver cassandra-driver knex sequelize typeorm @prisma/client drizzle-orm kysely`,
+  `pg pg-promise postgres mysql2? mariadb mssql tedious oracledb sqlite3? better-sqlite3 bun:sqlite sql\\.js duckdb
+  @duckdb/.* @libsql/client @clickhouse/client @neondatabase/serverless @planetscale/database @vercel/postgres snowflake-sdk
+  slonik @google-cloud/bigquery neo4j-driver cassandra-driver knex sequelize typeorm @prisma/client drizzle-orm kysely`,
 );
 /** Databases that are asked through methods, and not only in text. */
 export const STORES = anyOf(
   `mongodb mongoose redis ioredis @upstash/redis @prisma/client knex sequelize typeorm drizzle-orm kysely @supabase/supabase-js
-  firebase-admin @google-cloud/firestore`,
+  firebase firebase-admin @google-cloud/firestore`,
 );
 export const SERVICE_CLIENTS = anyOf(
-  `.*(?:sdk|client|[-/]api|-rest)(?:[-/_].*)? @?octokit.* googleapis @googleapis/.* @google-cloud/.* @azure/.* @slack/.* @gitbeaker/.*
-  stripe twilio postmark viem ethers xrpl algosdk @solana/.* nodemailer resend @sendgrid/.* mailgun.* discord\\.js telegraf jira\\.js airtable cloudflare dockerode
+  `.*(?:sdk|client|[-/]api|-rest)(?:[-/_].*)? @?octokit.* googleapis @googleapis/.* @google-cloud/.* @azure/.* @slack/.*
+  @gitbeaker/.* stripe twilio kafkajs amqplib mqtt nats graphql-request postmark viem ethers xrpl algosdk @solana/.*
+  nodemailer resend @sendgrid/.* mailgun.* discord\\.js telegraf jira\\.js airtable cloudflare dockerode
   contentful-management algoliasearch @elastic/elasticsearch @pinecone-database/.* chromadb jsforce`,
 );
 export const TABLED = anyOf("execa cross-spawn simple-git shelljs rimraf fs-extra graceful-fs ws open");
@@ -31,21 +32,22 @@ export const TABLED = anyOf("execa cross-spawn simple-git shelljs rimraf fs-extr
 export const COMPUTES = anyOf(
   `Object Array String Number Boolean BigInt Math Date JSON RegExp Symbol Intl Reflect Promise \\w*Error Buffer buffer
   parseInt parseFloat isNaN isFinite (?:en|de)codeURI(?:Component)? atob btoa structuredClone URL URLSearchParams Headers
-  FormData form-data Blob File Request Response Text(?:En|De)coder (?:Uint|Int|Float)\\d+Array ArrayBuffer DataView
-  path url querystring qs util crypto zlib`,
+  FormData form-data Blob File Request Response Text(?:En|De)coder (?:Uint|Int|Float)\\d+Array ArrayBuffer DataView path url
+  querystring qs util crypto zlib`,
 );
 /** Libraries that reach nothing outside the process, or only report on it. */
 export const QUIET = anyOf(
-  `process os fs child_process prom-client console performance perf_hooks events stream readline timers assert async_hooks string_decoder tty import\\.meta
-  set(?:Timeout|Interval|Immediate) clear(?:Timeout|Interval|Immediate) queueMicrotask Abort(?:Controller|Signal) https? fetch document window globalThis global
-  zod.* bson tinyglobby valibot ajv.* joi yup @sinclair/typebox lodash.* es-toolkit ramda remeda date-fns.* dayjs moment.* luxon uuid nanoid
-  (?:js-)?yaml json5 jsonc-parser toml csv.* papaparse .*xml.* cheerio jsdom linkedom .*html.* turndown.* @mozilla/readability
-  marked markdown-it gray-matter remark.* diff minimatch picomatch micromatch ignore glob fast-glob globby semver mime.* fuse\\.js
-  minisearch chalk picocolors dedent slugify shell-quote shescape sqlstring pg-format .*tiktoken gpt-tokenizer jsonwebtoken jose
-  winston.* pino.* debug loglevel bunyan consola log4js @opentelemetry/.* @sentry/.* dotenv lru-cache node-cache p-\\w+ bottleneck
-  async-mutex .*retry.* .*-proxy-agent typescript graphql graphql-tag jmespath jsonpath.*
-  @toon-format/.* neverthrow @turf/.* mathjs parse5 re2 safe-regex2?
-  diagnostics_channel dns net node-notifier nunjucks handlebars mustache decimal\\.js`,
+  `process os fs child_process prom-client console performance perf_hooks events stream readline timers assert async_hooks
+  string_decoder tty import\\.meta set(?:Timeout|Interval|Immediate) clear(?:Timeout|Interval|Immediate) queueMicrotask
+  Abort(?:Controller|Signal) https? fetch document window globalThis global zod.* bson tinyglobby valibot ajv.* joi yup
+  @sinclair/typebox lodash.* es-toolkit ramda remeda date-fns.* dayjs moment.* luxon uuid nanoid (?:js-)?yaml json5
+  jsonc-parser toml csv.* papaparse .*xml.* cheerio jsdom linkedom .*html.* turndown.* @mozilla/readability marked
+  markdown-it gray-matter remark.* diff minimatch picomatch micromatch ignore glob fast-glob globby semver mime.* fuse\\.js
+  minisearch chalk picocolors dedent slugify shell-quote shescape sqlstring pg-format .*tiktoken gpt-tokenizer jsonwebtoken
+  jose winston.* pino.* debug loglevel bunyan consola log4js @opentelemetry/.* @sentry/.* dotenv lru-cache node-cache p-\\w+
+  bottleneck async-mutex .*retry.* .*-proxy-agent typescript graphql graphql-tag jmespath jsonpath.* @toon-format/.*
+  neverthrow @turf/.* mathjs parse5 re2 safe-regex2? diagnostics_channel dns net node-notifier nunjucks handlebars mustache
+  decimal\\.js`,
 );
 /** What comes out of these is often an object of the server's own. */
 export const HOLDS_OWN_OBJECTS = anyOf("tsyringe inversify typedi @nestjs/.*");
@@ -54,7 +56,7 @@ export const LOGS = anyOf(
   "log debug info warn warning error trace verbose fatal notice child sendNotification reportProgress",
 );
 export const TRANSFORMS =
-  /^(?:parse|format|resolve|normali[sz]e|expand|decode|encode|render|stringify|escape|quote|saniti[sz]e|to[A-Z])|^(?:[A-Z]\w+Command|eq|and|or|inArray|ObjectId)$/;
+  /^(?:parse|format|resolve|normali[sz]e|expand|decode|encode|render|stringify|escape|quote|saniti[sz]e|to[A-Z])|^(?:[A-Z]\w+Command|eq|and|or|inArray|ObjectId|doc|ref)$/;
 
 /** Methods of strings, numbers, lists, dates and responses. */
 export const DATA_METHODS: ReadonlySet<string> = new Set([

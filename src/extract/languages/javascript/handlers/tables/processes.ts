@@ -1,5 +1,6 @@
 import type { Unplaced } from "../../../../effects/occurrence.ts";
 import { processEffect, shellEffect } from "../../../../effects/processes.ts";
+import { isQuotedAmiss } from "../../../../effects/quoting.ts";
 import { splitText, type Text } from "../../../../effects/text.ts";
 import { Closure, presentOptions, Unknown, type Value } from "../../../../engines/javascript/evaluate/values.ts";
 import { textOf, textsOf, wordListsOf } from "../texts.ts";
@@ -10,7 +11,8 @@ type Form = "shell" | "words" | "line" | "list" | "script";
 /** How each function takes its command: as a shell's line, a program and its words, a line without a shell, or one list. */
 const STARTERS: [library: RegExp, name: RegExp, form: Form][] = [
   [/^(?:child_process|shelljs|ssh2|simple-ssh|child-process-promise|sudo-prompt)$/, /^exec(?:Sync)?$/, "shell"],
-  [/^node-ssh$/, /^execCommand$/, "shell"],
+  [/^node-ssh$/, /^exec(?:Command)?$/, "shell"],
+  [/^(?:e2b|@e2b\/.*)$/, /^run$/, "shell"],
   [/^(?:child_process|child-process-promise|node-pty)$/, /^(?:execFile|spawn)(?:Sync)?$/, "words"],
   [/^child_process$/, /^fork$/, "script"],
   [/^execa$/, /^(?:execaC|c)ommand(?:Sync)?$/, "line"],
@@ -33,6 +35,8 @@ export const processCalls: Table = (call) => {
     return [processEffect([["kill"], textOf(run, args[0])])];
   if (library === "open" && args.length > 0 && !chain.some((link) => link.args))
     return [processEffect([["open"], textOf(run, args[0])])];
+  const inContainer = library === "dockerode" ? optionOf(call, args, "Cmd") : undefined;
+  if (inContainer) return wordListsOf(run, inContainer).map((words) => processEffect(words));
   const form = formOf(library, name);
   if (form) return startEffects(call, form, args, textOf(run, optionOf(call, args, "input")));
   // What is written to a running program counts as its input, even if it was started before this call.
@@ -66,11 +70,10 @@ function startEffects(call: ExternalCall, form: Form, [first, second, third]: Va
   const isMixed = programs.length > 2 && lists.length > 1;
   return programs.flatMap((program) =>
     lists.map((words) => {
-      if (hasShell)
-        return shellEffect(
-          [program, ...words].flatMap((word) => [...word, " "]),
-          stdin,
-        );
+      if (hasShell) {
+        const line = [program, ...words].flatMap((word) => [...word, " "]);
+        return { ...shellEffect(line, stdin), ...(isQuotedAmiss(line) && { controlled: true }) };
+      }
       const start = form === "line" ? splitText(program, /\s+/) : form === "script" ? [["node"], program] : [program];
       return processEffect([...start, ...words], isMixed ? [] : stdin);
     }),
@@ -83,6 +86,7 @@ function isPlatformTest(shell: Value): boolean {
 }
 
 function gitEffects({ run, name, args }: ExternalCall): Unplaced[] | undefined {
+  if (/^deleteLocalBranch/.test(name)) return [processEffect([["git"], ["branch"], ["-D"], textOf(run, args[0])])];
   if (name !== "raw" && !GIT_COMMANDS.test(name)) return undefined;
   const words = args.flatMap((argument) =>
     typeof argument === "string" ? [[argument]] : (wordListsOf(run, argument)[0] ?? []),

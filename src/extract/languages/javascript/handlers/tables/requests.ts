@@ -40,6 +40,8 @@ export const requestCalls: Table = (call) => {
   }
   if (/^(?:ws|WebSocket|EventSource|eventsource)$/.test(library) && !chain.some((link) => link.args))
     return sent(call, "GET", first, []);
+  if (library === "dns" && /^(?:lookup|resolve)/.test(name))
+    return sent(call, "GET", new Joined(["https://", first]), []);
   if (BROWSERS.test(library) || isUnresolved) if (name === "goto") return sent(call, "GET", first, []);
   const isFetch =
     /^(?:fetch|globalThis|global|window)$/.test(library) && name === "fetch" && chain.every((link) => !link.args);
@@ -65,13 +67,25 @@ function clientRequest(call: ExternalCall, verb: string | undefined): Unplaced[]
   const instances = chain.flatMap((link) => link.args ?? []);
   const [first] = args;
   const url = isOptions(first) ? optionOf(call, [first], "url", "uri") : first;
-  const base = optionOf(call, [...instances, ...args], ...BASE_KEYS);
+  const base = optionOf(call, [...instances, ...args], ...BASE_KEYS) ?? call.run.evaluation.baseUrls.get(call.library);
+  intercept(call, isOptions(first) ? first : args[1]);
   const isAbsolute = base === undefined || textsOf(call.run, url).every((text) => /^https?:/.test(sketchOf(text)));
   const method =
     verb ??
     optionOf(call, args, "method") ??
     (args.slice(1).some((argument) => argument instanceof Unknown) ? new Unknown() : "GET");
   return sent(call, method, isAbsolute ? url : new Joined([base, "/", url]), isOptions(first) ? args : args.slice(1));
+}
+
+/** What the program has set to see each request before it is sent. One that sends a request itself is not run for that. */
+function intercept({ run: { evaluation }, library, site }: ExternalCall, data: Value): void {
+  const waiting = evaluation.listeners
+    .get(`${library} request`)
+    ?.filter((each) => !evaluation.stack.some(({ callee }) => callee === each));
+  for (const interceptor of waiting ?? []) {
+    const request = Object.assign(evaluation.objectValue({ data }), { prototype: new Unknown("JSON") });
+    evaluation.maybe(() => evaluation.callClosure(interceptor, { self: undefined, args: [request], site }));
+  }
 }
 
 function nodeRequest(call: ExternalCall, args: Value[], body: Value[]): Unplaced[] {
