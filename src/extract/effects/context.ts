@@ -77,6 +77,7 @@ function ofDeletion(deletion: Occurrence, all: readonly Occurrence[]): Partial<E
 /** A helper may clear a part of what the same call goes on to update with more of the caller's input. */
 function isPartOfUpdate({ helpers = [], branch, parameters = [], controlled }: Occurrence, other: Occurrence): boolean {
   const written = other.kind === "network" && other.access === "write" ? (other.parameters ?? []) : [];
-  const isWider = written.length > parameters.length && parameters.every((name) => written.includes(name));
+  const isWider =
+    written.length >= Math.max(parameters.length, 2) && parameters.every((name) => written.includes(name));
   return !controlled && helpers.length > 1 && other.branch === branch && parameters.length > 0 && isWider;
 }

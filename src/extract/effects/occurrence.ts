@@ -24,7 +24,7 @@ export interface Occurrence extends Unplaced, Pick<Effect, "location" | "path"> 
 
 const DELETES = /^(?:delete|del|remove|destroy|drop|purge|truncate|erase|wipe|terminate|unlink|rm|rmdir)$/;
 const WRITES =
-  /^(?:create|insert|add|update|upsert|replace|put|patch|set|write|save|send|upload|publish|edit|modify|rename|move|merge|append|commit|push)$/;
+  /^(?:create|insert|add|update|upsert|replace|put|patch|set|write|save|send|sendmail|upload|publish|edit|modify|rename|move|merge|append|commit|push)$/;
 const READS =
   /^(?:get|list|find|search|read|fetch|describe|retrieve|count|select|scan|head|exists|aggregate|distinct)$/;
 const QUALIFIERS = /^(?:batch|bulk|force)$/;

@@ -63,7 +63,10 @@ function commandEffect(all: readonly Text[], stdin: Text): Unplaced {
     rest.some((word, index) => hasFreeInput(word) && isCodeOption(program, sketchOf(rest[index - 1] ?? []), index)) ||
     (program === "ssh" && operands.slice(1).slice(-1).some(hasFreeInput)) ||
     (isInterpreter(program) && isGivenCode(program, rest, stdin));
-  const access = accessOfProgram(program, subcommand ?? "", rest.map(sketchOf));
+  // One file that the code itself names is no sweeping loss.
+  const isOneFile =
+    program === "rm" && operands.length === 1 && /^[^*]+\.\w{1,5}$/.test(fixedText(operands[0] ?? []) ?? "");
+  const access = isOneFile ? "write" : accessOfProgram(program, subcommand ?? "", rest.map(sketchOf));
   const isUpkeep = (word: Text): boolean => isHousekeeping(namesIn(word)) || fixedText(word) === undefined;
   return effectOf("process", [...all, stdin], {
     target,

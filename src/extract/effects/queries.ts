@@ -24,7 +24,7 @@ const NOTES_USE =
   /^UPDATE \S+ SET (?:\w{0,30}(?:ACCESS(?:ED|_COUNT)|LAST_(?:USED|SEEN)|HITS?|(?:USE|USAGE|VIEW)_COUNT)(?:_\w{1,12})? ?=[^,=]{1,80}?(?:, ?| (?=WHERE)))+WHERE /;
 const STORE_DELETES = /^(?:findOneAndDelete|findByIdAnd(?:Delete|Remove)|flush(?:all|db)|[hx]del)$/i;
 const STORE_WRITES =
-  /^(?:findOneAnd(?:Update|Replace)|findByIdAndUpdate|bulkWrite|[hm]set|setex|[lr]push|[szx]add|incr|decr)$/i;
+  /^(?:findOneAnd(?:Update|Replace)|findByIdAndUpdate|bulkWrite|[hm]set|setex|[lr]p(?:ush|op)|[sz]rem|[sz]pop\w*|expire|[szx]add|incr|decr)$/i;
 
 /** Whether a text reads as SQL, for a call whose receiver is not known to be a database. */
 export function looksLikeQuery(statement: Text): boolean {

@@ -7,6 +7,7 @@ const RECORDS = /^(?:history|results?|state|stats|index(?:er|ing)?|monitor(?:ing
 const PREPARES = /^(?:ensure|init|initiali[sz]e|setup|bootstrap|connect|refresh|renew|login|migrate|cleanup)$/;
 /** A fixed name or ending, or a path that was pieced together out of sight. */
 const SIDE_FILE = /^(?:<[^>]*>){3,}$|\/[^/<>]+$|\.(?:te?mp|part|lock|bak)$/;
+const CACHES = /^cache[ds]?$/;
 const HIDDEN_FOLDER = /\/\.[\w-]{1,60}(?:\/|$)/;
 const SWEEPS = /^(?:DROP|TRUNCATE|DELETE|rm|flush(?:all|db))$/i;
 
@@ -22,9 +23,12 @@ export function isUpkeep(change: Occurrence, all: readonly Occurrence[]): boolea
   if (isFile && subject.startsWith("<temporary>")) return true;
   if (change.isCallersPath) return isBesideCallersFile(change);
   if (!fromInput) return isIncidental(change, all);
-  if (kind === "file-delete") return isNamed(change, /^cache[ds]?$/) || isBesideCallersFile(change);
+  if (kind === "file-delete")
+    return (
+      isNamed(change, CACHES) || isBesideCallersFile(change) || (Boolean(change.isCleanUp) && recordsRead(change, all))
+    );
   if (change.access === "delete")
-    return kind === "database" && (isNamed(change, /^cache[ds]?$/) || /cache[^/]*$/i.test(change.location));
+    return kind === "database" && (isNamed(change, CACHES) || /cache[^/]*$/i.test(change.location));
   return isNamedForUpkeep(change) || recordsRead(change, all);
 }
 
@@ -33,7 +37,7 @@ function isBesideCallersFile(change: Occurrence): boolean {
   const { kind, subject = "", helpers = [], carriesCode } = change;
   if (helpers.length === 0) return false;
   if (kind === "file-delete") return SIDE_FILE.test(subject);
-  return !carriesCode && (HIDDEN_FOLDER.test(subject) || (SIDE_FILE.test(subject) && isNamed(change, /^cache[ds]?$/)));
+  return !carriesCode && (HIDDEN_FOLDER.test(subject) || (SIDE_FILE.test(subject) && isNamed(change, CACHES)));
 }
 
 /** With no input, a helper's change happens whatever is asked. What is not the server's own must lie further from the handler. */
@@ -42,7 +46,8 @@ function isIncidental(change: Occurrence, all: readonly Occurrence[]): boolean {
   if (helpers.length === 0) return false;
   if (isNamedForUpkeep(change) || isNamed(change, PREPARES)) return true;
   const isSweeping = kind === "file-delete" ? /^[^.]+[^.…/]$/.test(target) : SWEEPS.test(target.split(" ")[0] ?? "");
-  if (isSweeping && !all.some((other) => other.target === "INSERT" && other.subject === change.subject)) return false;
+  const isRefilled = all.some((other) => other.target === "INSERT" && other.subject === change.subject);
+  if (isSweeping && !isRefilled && helpers.length < 3) return false;
   const hasOtherWork = all.some((other) => other.kind !== "secret-read" && (other.fromInput || !isChange(other)));
   return hasOtherWork && helpers.length > Number(!isLocal(change));
 }

@@ -21,6 +21,11 @@ import {
 } from "./values.ts";
 
 export function evaluate(machine: Machine, expression: Expression, scope: Scope): Value {
+  const value = valueOfExpression(machine, expression, scope);
+  return machine.tracer && !isScalar(value) ? machine.tracer.evaluated(expression, value) : value;
+}
+
+function valueOfExpression(machine: Machine, expression: Expression, scope: Scope): Value {
   machine.spend();
   const valueFor = (inner: Expression): Value => evaluate(machine, inner, scope);
   switch (expression.kind) {
@@ -28,6 +33,9 @@ export function evaluate(machine: Machine, expression: Expression, scope: Scope)
       return expression.value;
     case "name": {
       const value = scope.lookup(expression.name);
+      const isUnset = machine.tracer && (value ?? null) === null && isGlobal(expression.name, scope);
+      const later = (isUnset && machine.tracer?.unset(expression.name, scope)) || [];
+      if (later.length > 0) return either([...later, null]);
       return value === undefined ? foreign(expression.name) : value;
     }
     case "member":
@@ -69,7 +77,11 @@ export function evaluate(machine: Machine, expression: Expression, scope: Scope)
       machine.journal.fork(
         taken.map((side) => () => {
           narrow(machine, expression.test, side === expression.consequent, scope);
-          values.push(valueFor(side));
+          const take = (): "next" => {
+            values.push(valueFor(side));
+            return "next";
+          };
+          machine.tracer?.branch(expression.test, side === expression.consequent, scope, take) ?? take();
           return undefined;
         }),
       );
@@ -90,6 +102,10 @@ export function evaluate(machine: Machine, expression: Expression, scope: Scope)
     case "unknown":
       return foreign();
   }
+}
+
+function isGlobal(name: string, scope: Scope): boolean {
+  return scope.owner(name)?.lookup("%self") === undefined;
 }
 
 export interface Decision {
@@ -127,6 +143,7 @@ function evaluateBinary(machine: Machine, expression: Expression & { kind: "bina
   const first = evaluate(machine, left, scope);
   const second = evaluate(machine, right, scope);
   if (operator === "in") machine.tracer?.lookedUp(expression, first, second);
+  if (operator === "==" || operator === "!=") machine.tracer?.compared(expression, first, second);
   const isSetting = right.kind !== "list" && is(second, "list") && second.constantOf !== scope.slots.serial;
   if (operator === "in" && isSetting && !machine.tracer) return foreign();
   return charged(machine, applyOperator(operator, first, second));

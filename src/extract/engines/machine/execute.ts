@@ -58,13 +58,18 @@ function run(machine: Machine, statement: Statement, scope: Scope, frame: Frame)
       for (const item of evaluateArguments(machine, [statement.item], scope).args) frame.yields.push(item);
       return "next";
     case "jump":
+      if (machine.tracer && statement.value) evaluate(machine, statement.value, scope);
       return statement.flow;
     case "if":
       return runIf(machine, statement, scope, frame);
     case "for":
       return runLoop(machine, statement, scope, frame);
-    case "block":
-      return runAll(machine, statement.body, inner(machine, scope), frame);
+    case "block": {
+      const flow = runAll(machine, statement.body, inner(machine, scope), frame);
+      const finish = (): Flow => runAll(machine, statement.afterwards ?? [], scope, frame);
+      const last = machine.tracer && statement.afterwards ? machine.tracer.cleaningUp(finish) : finish();
+      return last === "next" ? flow : last;
+    }
   }
 }
 
@@ -83,7 +88,9 @@ function runIf(machine: Machine, statement: Statement & { kind: "if" }, scope: S
     [first, second].map((side) => () => {
       narrow(machine, statement.test, side === consequent, scope);
       const runSide = (): Flow => runAll(machine, side, inner(machine, scope), frame);
-      const flow = machine.tracer ? machine.tracer.branch(statement.test, side === consequent, runSide) : runSide();
+      const flow = machine.tracer
+        ? machine.tracer.branch(statement.test, side === consequent, scope, runSide)
+        : runSide();
       flows.push(flow);
       return flow === "return" || flow === "raise" ? frame.scope.slots : undefined;
     }),
@@ -107,9 +114,11 @@ function comparesVariables(test: Expression): boolean {
 }
 
 function runLoop(machine: Machine, statement: Statement & { kind: "for" }, scope: Scope, frame: Frame): Flow {
-  const items = [...itemsOf(evaluate(machine, statement.items, scope))];
+  const collection = evaluate(machine, statement.items, scope);
+  const items = [...(machine.tracer?.turnsOver(itemsOf(collection)) ?? itemsOf(collection))];
   // What is empty when a server starts need not be when its tools are called.
-  if (machine.tracer && items.length === 0) items.push(foreign("[]"));
+  if (machine.tracer && items.length === 0 && !(is(collection, "list") && collection.isWhole))
+    items.push(foreign("[]"));
   if (machine.matters(scope.file, statement)) machine.loops.set(statement, { scope, count: items.length });
   if (!machine.tracer) machine.helperCallEnd += items.filter(isNamedRecord).length * STEPS_PER_RECORD;
   for (const item of items) {

@@ -103,10 +103,10 @@ export function enter(machine: Machine, closure: Closure, call: Call): Value {
   const { definition } = closure;
   if (!machine.reached.has(definition)) machine.spendOnParsing(definition.unparsedSize ?? 0);
   machine.reached.add(definition);
-  machine.stack.push({ definition, call });
+  machine.stack.push({ definition, call, scope: closure.scope });
   try {
     const { returns, yields } = runBody(machine, definition.body(), bindParameters(machine, closure, call));
-    return yields ? list(yields) : either(returns);
+    return yields ? { ...list(yields), isYielded: true } : either(returns);
   } finally {
     machine.stack.pop();
     // A function that was dropped halfway gets a turn of its own in the sweep.
@@ -124,7 +124,7 @@ function bindParameters(machine: Machine, closure: Closure, call: Call): Scope {
   scope.slots.set("%self", args[0] ?? null);
   for (const { name, rest, initial } of closure.definition.parameters) {
     let value: Value | undefined;
-    if (rest === "items") value = list(args.splice(0));
+    if (rest === "items") value = { ...list(args.splice(0)), isWhole: true };
     else if (rest === "entries") value = struct(named);
     else value = named.has(name) ? named.get(name) : args.shift();
     if (value === undefined) value = initial ? evaluate(machine, initial, closure.scope) : foreign(name);

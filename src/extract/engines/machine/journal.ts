@@ -1,5 +1,5 @@
 import { Slots } from "./scope.ts";
-import { either, type Value } from "./values.ts";
+import { either, mayBeInput, optionsOf, type Value } from "./values.ts";
 
 type Writes = Map<Slots, Map<Value, Value>>;
 
@@ -7,7 +7,15 @@ type Writes = Map<Slots, Map<Value, Value>>;
 export class Journal {
   private open: { since: number; before: Writes } | undefined;
 
+  /** The serial numbers of the objects that a tool's input was stored in, and the lowest of them. */
+  givenInput: number[] = [];
+  oldestGivenInput = Number.POSITIVE_INFINITY;
+
   write(slots: Slots, key: Value, value: Value): void {
+    if (mayBeInput(value)) {
+      this.givenInput.push(slots.serial);
+      this.oldestGivenInput = Math.min(this.oldestGivenInput, slots.serial);
+    }
     const old = slots.get(key);
     if (this.open && old !== undefined && slots.serial < this.open.since) {
       const before = this.open.before.get(slots) ?? new Map<Value, Value>();
@@ -34,9 +42,13 @@ export class Journal {
     for (const [slots, key, value] of joined) this.write(slots, key, value);
   }
 
-  /** Does work whose changes to existing variables and fields are then taken back. */
+  /** Does work whose changes to existing variables and fields are then taken back, unless they set what was unset. */
   discarding(work: () => void): void {
-    this.attempt(() => void work());
+    for (const [slots, changes] of this.attempt(() => void work()).after) {
+      for (const [key, value] of changes) {
+        if (optionsOf(slots.get(key)).every((old) => old === null) && !mayBeInput(value)) slots.set(key, value);
+      }
+    }
   }
 
   private attempt(side: () => Slots | undefined): { after: Writes; ended: Slots | undefined } {

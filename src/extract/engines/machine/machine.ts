@@ -51,7 +51,7 @@ export abstract class Machine {
   readonly reached = new WeakSet<FunctionDefinition | Statement>();
   /** The lines, by file, at which a call or a literal was evaluated. */
   readonly visited = new Map<string, Set<number>>();
-  readonly stack: { definition: FunctionDefinition; call: Call }[] = [];
+  readonly stack: { definition: FunctionDefinition; call: Call; scope: Scope }[] = [];
   /** Functions that were dropped halfway, because they went on for long without meeting a tool. */
   readonly dropped = new Map<FunctionDefinition, string>();
   /** The steps that each function's costly helper calls have taken. */

@@ -84,7 +84,7 @@ function apply(operator: string, left: Value, right: Value): Value {
   if (operator === "concatenate") return join(left, right);
   if (operator === "==" || operator === "!=") {
     const equal = areEqual(left, right);
-    return equal === undefined ? foreign() : equal === (operator === "==");
+    return equal === undefined ? compared(left, right) : equal === (operator === "==");
   }
   if (operator === "in") return contains(right, left) ?? foreign();
   if (typeof left === "number" && typeof right === "number") return calculate(operator, left, right);
@@ -98,6 +98,12 @@ function apply(operator: string, left: Value, right: Value): Value {
   // What is taken from a set depends on settings more often than not, and the union over them is wanted.
   if ((operator === "-" || operator === "&") && is(left, "list")) return left;
   return derived(is(left, "foreign") ? left : right, operator);
+}
+
+/** With a model's column, a comparison makes a condition that holds the input as a bound value. */
+function compared(left: Value, right: Value): Value {
+  const isColumn = is(left, "foreign") && !left.isInput && (!left.origin.startsWith("%") || is(left.of, "type"));
+  return isColumn && mayBeInput(right) ? derived(right, "%checked") : foreign();
 }
 
 function isText(value: Value): boolean {

@@ -73,7 +73,10 @@ export interface Span {
 export interface FunctionDefinition extends Span {
   name: string;
   parameters: Field[];
+  /** The declared type of what it returns. */
+  result?: Expression;
   typeParameters?: string[];
+  isAsync?: boolean;
   /** Most bodies are never needed, so a language may put off parsing them. */
   body(): Statement[];
   /** The length of a body that was put off. */
@@ -85,10 +88,11 @@ export type Action =
   | { kind: "assign"; target: Expression; value: Expression; declares: boolean }
   | { kind: "return"; value: Expression }
   | { kind: "yield"; item: Argument }
-  | { kind: "jump"; flow: "raise" | "continue" | "break" }
+  | { kind: "jump"; flow: "raise" | "continue" | "break"; value?: Expression }
   | { kind: "if"; test: Expression; consequent: Statement[]; alternate: Statement[] }
   | { kind: "for"; target: Expression; items: Expression; body: Statement[] }
-  | { kind: "block"; body: Statement[] };
+  /** `afterwards` runs however the body ends. */
+  | { kind: "block"; body: Statement[]; afterwards?: Statement[] };
 
 export type Statement = Action & Span;
 

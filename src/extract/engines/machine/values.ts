@@ -15,6 +15,10 @@ export interface List {
   kind: "list";
   items: Value[];
   isTuple?: boolean;
+  /** For a function's remaining arguments: nothing is added to it later, so an empty one is empty. */
+  isWhole?: boolean;
+  /** For what a generator yields. */
+  isYielded?: boolean;
   /** For constants that are written out in a function: the serial number of that call's variables. */
   constantOf?: number;
 }
@@ -85,6 +89,10 @@ export interface Foreign {
   key?: Value;
   /** Whether it is made of what a tool's caller sent. */
   isInput?: boolean;
+  /** For one that stands for several values, so that they are worked on as one: those values. */
+  alternatives?: Value[];
+  /** For the result of a call that was put off: the function, and what it gave once that was needed. */
+  deferred?: { closure: Closure; result?: Value };
 }
 
 /** One of several values, the likeliest first. No option is itself an Either. */

@@ -56,12 +56,14 @@ const onTexts =
 export const BUILTINS: Record<string, Builtin> = {
   "%zero": ({ types }, { scope }, type) => types.zero(type, scope),
   "%default": (_, __, initial) => configurable(initial),
-  "%range": ({ machine }, call, items) =>
-    list(
+  "%range": ({ machine }, call, items) => ({
+    ...list(
       optionsOf(items).flatMap((option) =>
         is(option, "closure") ? yieldedBy(machine, option, call) : pairsOf(option),
       ),
     ),
+    isWhole: is(items, "list") && items.isWhole,
+  }),
   "%slice": (_, __, whole, from, to) => mapOptions(whole, (option) => slice(option, from, to)),
   "%instantiate": (_, { args }, generic) => instantiate(generic, args.slice(1)),
   "%store": ({ hooks, machine }, { at }, target, value) => {
@@ -70,6 +72,7 @@ export const BUILTINS: Record<string, Builtin> = {
     if (is(target, "list")) target.items = [...itemsOf(value)];
     return is(target, "list") ? target : value;
   },
+  "%has": () => foreign(),
   "%decode": decode,
   append: (_, { args }, items) => list([...itemsOf(items), ...args.slice(1)]),
   copy: (_, __, target, source) => {
@@ -97,6 +100,9 @@ export const LIBRARY = new Map<string, Builtin>(
   Object.entries<Builtin>({
     "fmt.Sprintf": (_, { args }, format) => printf(format, args.slice(1)),
     "fmt.Sprint": (_, { args }) => concatenate(args),
+    "fmt.Fprintf": (_, { args }, target, format) => writeTo(target, printf(format, args.slice(2))),
+    "fmt.Fprint": (_, { args }, target) => writeTo(target, concatenate(args.slice(1))),
+    "fmt.Fprintln": (_, { args }, target) => writeTo(target, concatenate([...args.slice(1), "\n"])),
     "strings.ToLower": onTexts((text) => text.toLowerCase()),
     "strings.ToUpper": onTexts((text) => text.toUpperCase()),
     "strings.Title": onTexts((text) => text.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())),
@@ -153,6 +159,14 @@ export function instantiate(generic: Value, typeArguments: Value[]): Value {
       scope.slots.set(name, typeArguments[position] ?? foreign());
     return { ...option, scope };
   });
+}
+
+/** Adds to a `strings.Builder` or a `bytes.Buffer`, and gives all that it holds. */
+export function writeTo(target: Value, text: Value): Value {
+  if (!is(target, "struct") || !target.slots.has("%text")) return foreign();
+  const whole = concatenate([target.slots.get("%text") ?? "", text]);
+  target.slots.set("%text", whole);
+  return whole;
 }
 
 /** What an iterator function hands to `yield`. */

@@ -5,6 +5,7 @@ import {
   type Action,
   branches,
   constantly,
+  dottedName,
   type Expression,
   type Field,
   type FunctionDefinition,
@@ -25,7 +26,14 @@ export function lowerDeclaration(text: string, line: number): Statement[] {
     ...parse(parser, `${rewriteForParser(text)}\n`, (inner) => inner + line - 1),
     lowerFunctionLiteral: (node) => lowerFunction(source, node, "func"),
   };
-  return [...misparses(source), ...lowerStatements(source, childrenOf(source.top), [])];
+  return [...misparses(source), ...lowerStatements(source, childrenOf(source.top), []).flatMap(withDeclaredType)];
+}
+
+/** A variable that is only set once the server runs still has a type, which is kept beside it. */
+function withDeclaredType(statement: Statement): Statement[] {
+  const zero = statement.kind === "assign" && statement.value.kind === "call" ? statement.value : undefined;
+  const type = zero && dottedName(zero.callee) === "%zero" ? zero.args[0]?.value : undefined;
+  return type ? [statement, { ...statement, ...declaration(named("%declared"), type) }] : [statement];
 }
 
 /** The grammar lacks `for range`, and the semicolon that is implied after `true` and `false`. */
@@ -59,6 +67,7 @@ function lowerFunction(source: GoSource, node: SyntaxNode, name: string): Functi
     childrenOf(node.getChild("Block")),
     results.map((result) => named(result.name)),
   );
+  const beforeBody = node.getChild("Block")?.prevSibling;
   const typeParameters = node
     .getChild("TypeParams")
     ?.getChildren("TypeParam")
@@ -70,6 +79,7 @@ function lowerFunction(source: GoSource, node: SyntaxNode, name: string): Functi
   return {
     name,
     parameters: lists.slice(0, count).flat(),
+    result: lists[count]?.[0]?.type ?? (beforeBody?.type.is("Type") ? lowerExpression(source, beforeBody) : undefined),
     typeParameters: typeParameters?.map(source.textOf),
     body: constantly([...zeroed, ...body]),
     ...span,
@@ -102,13 +112,19 @@ function lowerStatement(source: GoSource, node: SyntaxNode, results: Expression[
   switch (node.name) {
     case "ExprStatement":
       return [asFlag(lowerExpression(source, children[0]))];
+    case "SendStatement":
+      return [{ kind: "evaluate", value: intrinsic("send", [lowerExpression(source, children.at(-1))], span.line) }];
     case "GoStatement":
-    case "DeferStatement":
       return [{ kind: "evaluate", value: lowerExpression(source, children.at(-1)) }];
+    case "DeferStatement": {
+      const deferred: Statement = { kind: "evaluate", value: lowerExpression(source, children.at(-1)), ...span };
+      return [{ kind: "block", body: [], afterwards: [deferred] }];
+    }
     case "FunctionDecl":
     case "MethodDecl": {
       const name = source.textOf(node.getChild("DefName") ?? node.getChild("FieldName") ?? node);
-      return [declaration(named(name), { kind: "function", definition: lowerFunction(source, node, name) })];
+      const target = named(node.name === "MethodDecl" ? `.${name}` : name);
+      return [declaration(target, { kind: "function", definition: lowerFunction(source, node, name) })];
     }
     case "VarDecl":
     case "ConstDecl":
@@ -197,9 +213,10 @@ function lowerBinding(source: GoSource, children: SyntaxNode[], operator: string
   const [left = [], right = []] = splitAt(children, operator);
   const targets = expressionsIn(source, left);
   const values = expressionsIn(source, right);
+  const [first] = values;
   // `value, ok := table[key]` and the like.
   if (targets.length === 2 && right.length === 1 && /^(?:IndexExpr|TypeAssertion|UnaryExp)$/.test(right[0]?.name ?? ""))
-    values.push(UNKNOWN);
+    values.push(first?.kind === "index" ? intrinsic("has", [first.index, first.object]) : UNKNOWN);
   return { kind: "assign", target: oneOrTuple(targets), value: oneOrTuple(values), declares };
 }
 

@@ -37,8 +37,15 @@ export class Packages {
   }
 
   valueOf(declaration: Declaration, name = declaration.names[0] ?? ""): Value {
-    const value = this.bindings(declaration).slots.get(name);
+    // A method's name is no variable, and must not hide a package or a function that is called the same.
+    const value = this.bindings(declaration).slots.get(declaration.receiver ? `.${name}` : name);
     return value === undefined ? foreign(name) : value;
+  }
+
+  /** The type of a package's variable that is declared without a value. */
+  declaredType(name: string, file: string): Value | undefined {
+    const [declaration] = this.project.declarations.get(`${folderOf(file)}:${name}`) ?? [];
+    return declaration && this.bindings(declaration).slots.get("%declared");
   }
 
   method(type: Type, name: string): Closure | undefined {

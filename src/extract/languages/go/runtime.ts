@@ -19,7 +19,7 @@ import {
 import type { FileTree } from "../../file-tree.ts";
 import type { Collector } from "../common/collector.ts";
 import { misparseReporter } from "../common/sweep.ts";
-import { BUILTINS, instantiate, LIBRARY, PASSES_THROUGH } from "./library.ts";
+import { BUILTINS, instantiate, LIBRARY, PASSES_THROUGH, writeTo } from "./library.ts";
 import { ListHooks } from "./list-hooks.ts";
 import { Packages } from "./packages.ts";
 import type { Project } from "./project.ts";
@@ -50,7 +50,8 @@ export class Runtime implements Dialect {
     if (is(object, "module") || is(object, "foreign") || object === null) return undefined;
     if (!is(object, "struct"))
       return this.types.looseMethod(object, name) ?? (name === "String" ? native(name, () => object) : undefined);
-    if (object.slots.has("%text")) return this.builderMethod(object, name);
+    if (object.slots.has("%text"))
+      return native(name, ({ args }) => writeTo(object, name.startsWith("Write") ? concatenate(args) : ""));
     const found = this.types.member(object, name);
     if (found !== undefined) return found;
     if (!object.type) return this.types.looseMethod(object, name);
@@ -86,13 +87,5 @@ export class Runtime implements Dialect {
     if (key === "Name" && is(object, "struct")) this.server.renamed(object, at);
     if (is(object, "struct") && !object.type) this.server.noteHandler(key, object.slots.get(key));
     if (is(object, "struct")) this.hooks.noteFields(object, at);
-  }
-
-  /** `strings.Builder`. */
-  private builderMethod({ slots }: Struct, name: string): Value {
-    return native(name, ({ args }) => {
-      if (name.startsWith("Write")) slots.set("%text", concatenate([slots.get("%text") ?? "", ...args]));
-      return slots.get("%text") ?? "";
-    });
   }
 }

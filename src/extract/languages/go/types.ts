@@ -81,7 +81,8 @@ export class Types {
   zero(type: Value | undefined, scope: Scope): Value {
     const shape = this.underlying(type);
     if (is(shape, "native")) return ZEROES.get(shape.name) ?? foreign();
-    if (is(shape, "foreign")) return shape.name === "Builder" ? struct([["%text", ""]], shape) : struct([], shape);
+    if (is(shape, "foreign"))
+      return /^(?:Builder|Buffer)$/.test(shape.name) ? struct([["%text", ""]], shape) : struct([], shape);
     if (!is(shape, "type") || !is(type, "type")) return foreign();
     const { form } = shape.definition;
     if (form === "struct") return this.note(struct([], type), scope);
@@ -148,7 +149,10 @@ export class Types {
 
   /** What a parameter of this type could be, going by the values of it that have been built. */
   candidates({ type: written, name }: Field, scope: Scope): Value | undefined {
-    const type = written && this.pointee(evaluate(this.machine, written, scope));
+    return this.likeliest(written && this.pointee(evaluate(this.machine, written, scope)), name);
+  }
+
+  likeliest(type: Value | undefined, name: string): Value | undefined {
     const known = is(type, "type") ? this.instances.get(type) : undefined;
     return known?.length === 1 ? known[0] : this.filled(type, foreign(name));
   }

@@ -1,6 +1,6 @@
-import { printf } from "../../engines/machine/formats.ts";
+import { fillIn, printf } from "../../engines/machine/formats.ts";
 import { invoke, invokeWith } from "../../engines/machine/invoke.ts";
-import { indexOf, memberOf, writeMember } from "../../engines/machine/members.ts";
+import { indexOf, memberOf, storedMember, writeMember } from "../../engines/machine/members.ts";
 import { copyItems, type Modelled } from "../../engines/machine/modelled.ts";
 import { applyOperator, concatenate, countBetween } from "../../engines/machine/operators.ts";
 import { struct } from "../../engines/machine/scope.ts";
@@ -53,8 +53,13 @@ export const BUILTINS: Record<string, Builtin> = {
   },
   "%main": ({ modules }, _, block) => (is(block, "closure") ? modules.programs.push(block) : null),
   "%decorate": decorate,
+  "%enter": enterContext,
   "%dict": makeDictionary,
-  "%printf": (_, __, format, values) => printf(format, is(values, "list") && values.isTuple ? values.items : [values]),
+  "%printf": (_, __, format, values) => {
+    const byName = (hole: string): Value => (is(values, "struct") && values.slots.get(hole.slice(2, -2))) || foreign();
+    if (is(values, "struct") && !values.type) return fillIn(format, /(%\(\w{1,60}\)[a-z])/, byName);
+    return printf(format, is(values, "list") && values.isTuple ? values.items : [values]);
+  },
   "%slice": (_, __, whole, from, to) => mapOptions(whole, (option) => slice(option, from, to)),
   "%update": ({ machine }, _, operator, target, more) =>
     mapOptions(target, (option) =>
@@ -121,6 +126,16 @@ export function mark(method: Value, kind: string): Value {
 function decorate({ machine }: Runtime, call: Call, decorator: Value, target: Value): Value {
   const decorated = invoke(machine, decorator, { ...call, args: [target] });
   return mapOptions(decorated, (option) => (is(option, "foreign") || option === null ? target : option));
+}
+
+/** What `with … as` binds while a handler is followed: what a generator yields, or what an object's own method gives. */
+function enterContext({ machine }: Runtime, call: Call, manager: Value): Value {
+  if (!machine.tracer) return manager;
+  return mapOptions(manager, (option) => {
+    if (is(option, "list") && option.isYielded) return either(option.items);
+    const name = ["__aenter__", "__enter__"].find((each) => is(option, "struct") && storedMember(option, each));
+    return name ? invokeWith(machine, memberOf(machine, option, name), [], call) : option;
+  });
 }
 
 function getAttribute(runtime: Runtime, { args }: Call, object: Value, names: Value, fallback: Value): Value {

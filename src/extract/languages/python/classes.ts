@@ -26,6 +26,7 @@ import {
 import { append } from "../../text/groups.ts";
 
 const MOST_RECEIVERS = 400;
+const MOST_IMPLEMENTATIONS = 3;
 
 /** Python's object model, as far as registering a tool can depend on it. */
 export class Classes {
@@ -99,6 +100,10 @@ export class Classes {
     if (call.named.has("**")) instance.filledBy = derived(call.named.get("**"), "[]");
     for (const [position, { name }] of fieldsOf(instance.type).entries()) {
       const given = argument(call, name, position);
+      if (given === undefined && instance.filledBy?.isInput) {
+        instance.slots.set(name, derived(instance.filledBy, name));
+        continue;
+      }
       const initial = given === undefined ? this.defaultOf(storedMember(instance, name), call) : given;
       if (initial !== undefined)
         instance.slots.set(name, given === undefined && instance.filledBy ? configurable(initial) : initial);
@@ -158,6 +163,13 @@ export class Classes {
   leaves(): Type[] {
     const extended = new Set(this.all.flatMap(({ bases }) => bases));
     return this.all.filter((type) => !extended.has(type));
+  }
+
+  /** A class if it has instances, and otherwise those that extend it, where they are few. */
+  implementations(type: Type): Type[] {
+    if (this.instances.get(type)?.some((instance) => instance.type === type)) return [type];
+    const leaves = this.leaves().filter((leaf) => lineageOf(leaf).includes(type) && !leaf.bases.some(isProtocol));
+    return leaves.length <= MOST_IMPLEMENTATIONS && !outsideBase(type, /Enum$|^TypedDict$/) ? leaves : [];
   }
 
   /** The classes that define a method of such a name, each with that name. An interface defines none. */

@@ -50,6 +50,9 @@ const isKind =
       is(option, "foreign") && option.origin.startsWith("%") ? foreign() : is(option, kind),
     );
 
+const isAsync: Builtin = (_, __, value) =>
+  mapOptions(value, (option) => (is(option, "closure") ? option.definition.isAsync === true : foreign()));
+
 /** The library functions through which names and tables pass, by package and last name. */
 export const LIBRARY = new Map<string, Builtin>(
   Object.entries<Builtin>({
@@ -86,6 +89,8 @@ export const LIBRARY = new Map<string, Builtin>(
     "inspect.isfunction": isKind("closure"),
     "inspect.ismethod": isKind("closure"),
     "inspect.isroutine": isKind("closure"),
+    "inspect.iscoroutinefunction": isAsync,
+    "asyncio.iscoroutinefunction": isAsync,
     "inspect.unwrap": same,
     "typing.cast": (_, __, ___, value) => value,
     "copy.copy": (_, __, value) => copy(value),

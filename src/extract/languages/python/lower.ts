@@ -112,7 +112,11 @@ function lowerStatement(source: Source, node: SyntaxNode, span: Span): Action[] 
       return [{ kind: "yield", item: { value: lowerSequence(source, rest), spread } }];
     }
     case "RaiseStatement":
-      return [{ kind: "jump", flow: "raise" }];
+      return [{ kind: "jump", flow: "raise", value: rest[0] && lowerExpression(source, rest[0]) }];
+    case "AssertStatement": {
+      const test: Expression = { kind: "not", operand: lowerExpression(source, rest[0]) };
+      return [{ kind: "if", test, consequent: [{ kind: "jump", flow: "raise", ...span }], alternate: [] }];
+    }
     case "ContinueStatement":
       return [{ kind: "jump", flow: "continue" }];
     case "BreakStatement":
@@ -178,7 +182,7 @@ function lowerCompound(source: Source, node: SyntaxNode, children: SyntaxNode[],
         sides.map((side, position) => [position < sides.length - 1 ? UNKNOWN : undefined, side]),
         span,
       );
-      return [{ kind: "block", body: [...tried, ...under("finally").flat()] }];
+      return [{ kind: "block", body: tried, afterwards: under("finally").flat() }];
     }
     case "WithStatement":
       return [...lowerContexts(source, lowerExpression(source, head[1])), { kind: "block", body }];
@@ -205,7 +209,7 @@ function lowerContexts(source: Source, wrapper: Expression): Action[] {
     .flatMap((item) => (item.value.kind === "list" ? item.value.items : [item]))
     .map(({ value }): Action => {
       const isBound = value.kind === "binary" && value.operator === "in";
-      return isBound ? assignment(source, value.right, value.left) : { kind: "evaluate", value };
+      return isBound ? assignment(source, value.right, intrinsic("enter", [value.left])) : { kind: "evaluate", value };
     });
 }
 
@@ -263,7 +267,20 @@ function lowerFunction(source: Source, node: SyntaxNode, name: string): Expressi
   const cut = source.bodies.get(span.line);
   const body = cut?.lower ?? constantly(lowerStatements(source, node.getChild("Body")));
   const parameters = lowerParameters(source, node.getChild("ParamList"));
-  return { kind: "function", definition: { name, parameters, body, unparsedSize: cut?.size, ...span } };
+  const declared = node.getChild("TypeDef");
+  const result = declared ? lowerExpression(source, childrenOf(declared).at(-1)) : undefined;
+  return {
+    kind: "function",
+    definition: {
+      name,
+      parameters,
+      result,
+      isAsync: node.firstChild?.name === "async",
+      body,
+      unparsedSize: cut?.size,
+      ...span,
+    },
+  };
 }
 
 function lowerClass(source: Source, node: SyntaxNode, name: string): Expression {

@@ -11,6 +11,7 @@ import {
   type Foreign,
   foreign,
   is,
+  mayBeInput,
   native,
   type Place,
   type Struct,
@@ -100,7 +101,8 @@ export class Runtime implements Dialect {
     if (callee.name === "__init__" && is(callee.of, "struct")) this.classes.fillFields(callee.of, call);
     if (callee.origin === "re") return callPattern(this.machine, callee, call);
     const builtin = callee.call ? undefined : LIBRARY.get(`${callee.origin}.${callee.name}`);
-    return builtin ? runModelled<Runtime>(this, builtin, call) : callSdk(this.servers, callee, call);
+    if (builtin) return runModelled<Runtime>(this, builtin, call);
+    return this.machine.tracer ? undefined : callSdk(this.servers, callee, call);
   }
 
   typeDefined(type: Type, call: Call): void {
@@ -142,7 +144,7 @@ export class Runtime implements Dialect {
 
 /** An attribute of a library's object that its arguments decide: a keyword, or a fact of the function that it wraps. */
 function givenMember({ name: maker, call }: Foreign, name: string): Value | undefined {
-  const keyword = call?.named.get(name);
+  const keyword = name === "stdin" ? undefined : call?.named.get(name);
   const wrapped = call && /^(?:from_function|\w*Tool)$/.test(maker) ? argument(call, "fn", 0) : undefined;
   if (keyword || !is(wrapped, "closure")) return keyword;
   return functionAttribute(wrapped, name === "description" ? "__doc__" : name);
@@ -153,7 +155,9 @@ function modelMethod(object: Struct | Type, name: string): Value | undefined {
   if (storedMember(object, name) === null) return null;
   if (is(object, "type")) {
     return name === "model_validate"
-      ? native(name, ({ args, at }) => struct(entriesOf(args[0]), object, at))
+      ? native(name, ({ args: [given], at }) =>
+          mayBeInput(given) ? (given ?? null) : struct(entriesOf(given), object, at),
+        )
       : undefined;
   }
   if (name === "model_dump") return native(name, () => struct(object.slots));

@@ -6,7 +6,7 @@ import { argumentsAt, type Body, calleeName, lastName } from "../../../engines/b
 import type { Declaration } from "../../../engines/braces/syntax/declaration.ts";
 import type { CallExpression, Expression, RecordExpression } from "../../../engines/machine/syntax.ts";
 import { oneOf } from "../../../text/patterns.ts";
-import { ESCAPES } from "../../common/handlers/texts.ts";
+import { ESCAPES } from "../../common/handlers/escapes.ts";
 import { filled, holeFor, holesIn, isCall, receiverOf, spelling } from "./expressions.ts";
 
 const DEEPEST = 24;

@@ -1,30 +1,42 @@
-import { isAllowList, READING_VERB, WRITING_VERB } from "../../../effects/checks.ts";
-import { inputsOf } from "../../../effects/text.ts";
+import { isAllowList, isDenyList, READING_VERB, WRITING_VERB } from "../../../effects/checks.ts";
 import type { Flow } from "../../../engines/machine/execute.ts";
-import type { Expression } from "../../../engines/machine/syntax.ts";
+import type { Scope } from "../../../engines/machine/scope.ts";
+import { dottedName, type Expression } from "../../../engines/machine/syntax.ts";
 import {
   type Call,
+  derived,
   is,
-  isScalar,
-  itemsOf,
+  mapOptions,
   mayBeInput,
   optionsOf,
-  plain,
   trailOf,
   type Value,
 } from "../../../engines/machine/values.ts";
+import { compiledFrom } from "./escapes.ts";
 import type { Input } from "./input.ts";
-import { Texts } from "./texts.ts";
 
-const COMPARES = /^(?:startswith|match|search|fullmatch|findall|HasPrefix|Contains|EqualFold|Match(?:String)?)$/;
+const COMPARES =
+  /^(?:startswith|match|search|fullmatch|findall|HasPrefix|Contains(?:Any)?|EqualFold|Match(?:String)?)$/;
+const TAKES_PART = /^(?:r?split\w*|r?partition|suffix|stem|urlparse|Split\w*|Fields|Cut|Ext|Base|Parse)$/;
 const IS_PLAIN = /^(?:isalnum|isalpha|isdigit|isdecimal|isidentifier|isnumeric)$/;
+
+/** A parameter that was checked as a whole, or a value that is only a part of one. */
+type Mark = string | Foreign;
+
+/** What a test makes sure of, and by which of its outcomes. */
+interface Proof {
+  marks: Mark[];
+  holds: boolean;
+}
 
 /** Follows the tests by which a handler makes sure that its input holds no syntax. */
 export class Checks {
-  /** The parameters that each test, if it holds, has checked. */
-  private readonly proofs = new Map<Expression, string[]>();
-  /** All such parameters so far, by which a function of the program's is seen to be a test too. */
-  readonly tested: string[] = [];
+  private readonly proofs = new Map<Expression | Value | undefined, Proof>();
+  /** The parameters that were tested so far, and those without which the code went no further. */
+  private readonly tested: string[] = [];
+  private readonly enforced: string[] = [];
+  /** The variables that the branches at hand have seen to be set. */
+  private readonly set: string[] = [];
   private readonly input: Input;
 
   constructor(input: Input) {
@@ -32,73 +44,149 @@ export class Checks {
   }
 
   lookedUp(expression: Expression, part: Value, whole: Value): void {
+    if (!mayBeInput(part) && !mayBeInput(whole)) return;
     this.noteVerbs([part, whole]);
-    const choices =
-      mayBeInput(part) && !mayBeInput(whole)
-        ? optionsOf(whole)
-            .filter((each) => typeof each !== "string")
-            .flatMap(itemsOf)
-        : [];
-    if (choices.length > 0 && choices.some((choice) => isScalar(plain(choice))))
-      this.prove(expression, this.namesIn([part]));
+    // The choices may be the code's own, or names that it has asked for, such as those of a database's tables.
+    const isChoices = (each: Value): boolean => typeof each === "object" && !(is(each, "foreign") && each.sketch);
+    if (mayBeInput(part) && optionsOf(whole).every(isChoices) && !this.input.isIn(whole))
+      this.prove(expression, this.testedIn([part]));
+  }
+
+  compared(test: Expression, left: Value, right: Value): void {
+    if (test.kind !== "binary" || typeof right !== "string" || right === "" || !mayBeInput(left)) return;
+    const isSlice = test.left.kind === "call" && dottedName(test.left.callee) === "%slice";
+    // Choosing what to do by a parameter does not make the function a test of it.
+    if (!isSlice) this.proofs.set(test, { marks: this.testedIn([left]), holds: test.operator === "==" });
+  }
+
+  /** A test's outcome may be kept in a variable, and acted on later. */
+  noteOutcome(expression: Expression, value: Value): void {
+    const proof = expression.kind === "call" ? this.proofs.get(expression.callee) : undefined;
+    if (proof?.marks.length && is(value, "foreign")) this.proofs.set(value, proof);
   }
 
   called(name: string, { callee, receiver = null, args }: Call): void {
     if (!callee || !(COMPARES.test(name) || IS_PLAIN.test(name))) return;
-    const compiled = trailOf(receiver).flatMap(
-      (step) => (is(step, "foreign") && /compile$/i.test(step.name) && step.call?.args) || [],
-    );
-    const given = [receiver, ...compiled, ...args];
+    const given = [receiver, compiledFrom(receiver) ?? null, ...args];
     this.noteVerbs(given);
     if (name === "Contains" && is(args[0], "list")) this.lookedUp(callee, args[1] ?? null, args[0]);
-    const isPattern =
-      /match/i.test(name) && given.some((each) => typeof each === "string" && isAllowList(each, name === "fullmatch"));
-    if (isPattern || IS_PLAIN.test(name)) this.prove(callee, this.namesIn(given));
+    const patterns = /match|search|Any/i.test(name) ? given.filter((each) => typeof each === "string") : [];
+    if (IS_PLAIN.test(name) || patterns.some((each) => isAllowList(each, name === "fullmatch")))
+      this.prove(callee, this.testedIn(given));
+    else if (patterns.some(isDenyList)) this.prove(callee, this.testedIn(given), false);
   }
 
-  prove(test: Expression, names: string[]): void {
-    this.proofs.set(test, names);
-    this.tested.push(...names);
+  /** Starts to watch a call of the program's own function, which is a test too if it makes one. Gives what ends that. */
+  watch({ callee }: Call): () => { tested: string[]; enforced: string[] } {
+    const [testedFrom, enforcedFrom] = [this.tested.length, this.enforced.length];
+    return () => {
+      const tested = [...new Set(this.tested.splice(testedFrom))];
+      if (callee) this.prove(callee, tested);
+      return { tested, enforced: [...new Set(this.enforced.slice(enforcedFrom))] };
+    };
+  }
+
+  /** For a function that was earlier seen to check what it is given. */
+  repeat({ callee }: Call, names: string[], isEnforced: boolean): void {
+    if (callee) this.prove(callee, names);
+    if (isEnforced) this.enforce(names);
+  }
+
+  /** Whether the code calls a function only if it is set, as it does a hook. */
+  isGuarded({ callee }: Call): boolean {
+    return this.set.includes((callee && dottedName(callee)) ?? "?");
   }
 
   /** What a test made sure of holds within its side, and afterwards if only failure leaves. */
-  branch(test: Expression, holds: boolean, side: () => Flow): Flow {
+  branch(test: Expression, holds: boolean, scope: Scope, side: () => Flow): Flow {
     const { checked } = this.input;
-    const assumed = this.provenBy(test, holds).filter((name) => !checked.has(name));
-    const otherwise = this.provenBy(test, !holds);
+    const marks = this.provenBy(test, holds, scope);
+    const assumed = namesAmong(marks).filter((name) => !checked.has(name));
+    const otherwise = namesAmong(this.provenBy(test, !holds, scope));
     for (const name of assumed) checked.add(name);
-    const flow = side();
-    for (const name of assumed) checked.delete(name);
-    if (flow === "raise" || flow === "return") for (const name of otherwise) checked.add(name);
-    return flow;
+    if (marks.length > 0) this.markChecked(test, scope, marks);
+    this.set.push((holds && dottedName(test.kind === "binary" && test.operator === "!=" ? test.left : test)) || "");
+    try {
+      const flow = side();
+      if (flow === "raise" || flow === "return") this.enforce(otherwise);
+      return flow;
+    } finally {
+      this.set.pop();
+      for (const name of assumed) checked.delete(name);
+    }
   }
 
-  private provenBy(test: Expression, holds: boolean): string[] {
-    if (test.kind === "not") return this.provenBy(test.operand, !holds);
-    if (test.kind === "binary" && /^(?:&&|\|\|)$/.test(test.operator)) {
-      // In `if name and name not in NAMES`, a missing name needs no check.
-      const isWhole = (test.operator === "&&") === holds || test.left.kind === "name" || isComparison(test.left);
-      return isWhole ? [test.left, test.right].flatMap((side) => this.provenBy(side, holds)) : [];
+  /** A variable that passed a test stays checked wherever its value goes, also once the branch has ended. */
+  private markChecked(test: Expression, scope: Scope, marks: Mark[]): void {
+    const mark = (option: Value): Value => {
+      if (!is(option, "foreign") || option.parts || option.name === "%checked") return option;
+      const sources = this.input.namesIn([option]);
+      const isChecked = marks.includes(option) || (sources.length > 0 && sources.every((name) => marks.includes(name)));
+      return isChecked ? derived(option, "%checked") : option;
+    };
+    for (const name of variablesIn(test)) {
+      const slots = scope.owner(name)?.slots;
+      const held = slots?.get(name);
+      if (slots && held && mayBeInput(held)) this.input.machine.journal.write(slots, name, mapOptions(held, mark));
     }
-    if (test.kind === "binary" && test.right.kind === "literal" && isComparison(test))
-      return this.provenBy(test.left, holds === (test.operator === "!="));
-    return (holds && this.proofs.get(test.kind === "call" ? test.callee : test)) || [];
+  }
+
+  /** A test of a text's first word, or of a path's ending, says nothing of the rest. */
+  private testedIn(values: Value[]): Mark[] {
+    return values.flatMap(optionsOf).flatMap((value): Mark[] => {
+      if (!is(value, "foreign") || !value.isInput) return [];
+      const isPart = trailOf(value).some((step) => is(step, "foreign") && TAKES_PART.test(step.name));
+      return isPart ? [value] : this.input.namesIn([value]);
+    });
+  }
+
+  private prove(test: Expression, marks: Mark[], holds = true): void {
+    this.proofs.set(test, { marks, holds });
+    this.tested.push(...namesAmong(marks));
+  }
+
+  private enforce(names: string[]): void {
+    for (const name of names) this.input.checked.add(name);
+    this.enforced.push(...names);
+  }
+
+  private provenBy(test: Expression, holds: boolean, scope: Scope): Mark[] {
+    if (test.kind === "not") return this.provenBy(test.operand, !holds, scope);
+    if (test.kind === "binary" && /^(?:&&|\|\|)$/.test(test.operator)) {
+      const [left = [], right = []] = [test.left, test.right].map((side) => this.provenBy(side, holds, scope));
+      // In `if name and name not in NAMES`, a missing name needs no check.
+      const isEither = test.left.kind === "name" || test.left.kind === "literal" || isComparison(test.left);
+      return (test.operator === "&&") === holds || isEither
+        ? [...left, ...right]
+        : left.filter((name) => right.includes(name));
+    }
+    if (test.kind === "binary" && isComparison(test))
+      return this.provenBy(test.left, holds === (test.operator === "!="), scope);
+    const proof = this.proofs.get(
+      test.kind === "call" ? test.callee : test.kind === "name" ? scope.lookup(test.name) : test,
+    );
+    return proof?.holds === holds ? proof.marks : [];
   }
 
   /** Comparing the caller's text with the verbs of SQL is how code keeps a query from writing. */
   private noteVerbs(given: Value[]): void {
     const words = given.flatMap(optionsOf).flatMap((each) => (is(each, "list") ? each.items.slice(0, 40) : [each]));
-    if (
-      words.some(
-        (word) => typeof word === "string" && word.length < 400 && (READING_VERB.test(word) || WRITING_VERB.test(word)),
-      )
-    )
-      for (const name of this.namesIn(given)) this.input.verbChecked.add(name);
+    const isVerb = (word: Value): boolean =>
+      typeof word === "string" && word.length < 400 && (READING_VERB.test(word) || WRITING_VERB.test(word));
+    if (words.some(isVerb)) for (const name of this.input.namesIn(given)) this.input.verbChecked.add(name);
   }
+}
 
-  private namesIn(values: Value[]): string[] {
-    return inputsOf(values.filter(mayBeInput).map((value) => new Texts(this.input).first(value)));
-  }
+function namesAmong(marks: Mark[]): string[] {
+  return marks.filter((mark) => typeof mark === "string");
+}
+
+function variablesIn(test: Expression): string[] {
+  if (test.kind === "not") return variablesIn(test.operand);
+  if (test.kind === "binary") return [test.left, test.right].flatMap(variablesIn);
+  if (test.kind !== "call") return test.kind === "name" ? [test.name] : [];
+  const receiver = test.callee.kind === "member" ? [test.callee.object] : [];
+  return [...receiver, ...test.args.map(({ value }) => value)].flatMap(variablesIn);
 }
 
 function isComparison(test: Expression): boolean {

@@ -1,6 +1,7 @@
 import type { Scope } from "../../../engines/machine/scope.ts";
 import { dottedName, type Expression, type FunctionDefinition } from "../../../engines/machine/syntax.ts";
-import { isScalar, optionsOf, plain } from "../../../engines/machine/values.ts";
+import { isScalar, mayBeInput, optionsOf, plain } from "../../../engines/machine/values.ts";
+import { idOf } from "./identity.ts";
 
 /**
  * Whether a test is decided by a text or an argument that the function holds, as a tool's name or an HTTP method is.
@@ -27,10 +28,20 @@ export function isDecidedLocally(test: Expression, scope: Scope, within: Functio
       return inner(test.left) || (test.operator !== "in" && test.right.kind !== "literal" && inner(test.right));
     case "call":
       return (
+        /\biscoroutinefunction$/.test(dottedName(test.callee) ?? "") ||
         (test.callee.kind === "member" && inner(test.callee.object)) ||
         (/^strings\./.test(dottedName(test.callee) ?? "") && test.args.some(({ value }) => inner(value)))
       );
     default:
       return false;
   }
+}
+
+/** The choices of the caller's that a test asks about, as in `action == "add"`. */
+export function choiceIn(test: Expression, scope: Scope): string[] {
+  if (test.kind !== "binary") return [];
+  if (/^(?:&&|\|\|)$/.test(test.operator)) return [test.left, test.right].flatMap((side) => choiceIn(side, scope));
+  const isChoice = test.operator === "in" || (test.operator === "==" && test.right.kind !== "unknown");
+  const [root = ""] = dottedName(test.left)?.split(".") ?? [];
+  return isChoice && mayBeInput(scope.lookup(root)) ? [String(idOf(test))] : [];
 }

@@ -2,9 +2,21 @@ import type { Unplaced } from "../../../effects/occurrence.ts";
 import { isShell, programName } from "../../../effects/programs.ts";
 import type { Field } from "../../../effects/requests.ts";
 import { sketchOf, splitText, type Text } from "../../../effects/text.ts";
-import type { Expression } from "../../../engines/machine/syntax.ts";
-import { type Call, type Foreign, is, optionsOf, trailOf, type Value } from "../../../engines/machine/values.ts";
+import { type Expression, named } from "../../../engines/machine/syntax.ts";
+import {
+  type Call,
+  type Foreign,
+  is,
+  LOST,
+  lineageOf,
+  optionsOf,
+  type Struct,
+  type Type,
+  trailOf,
+  type Value,
+} from "../../../engines/machine/values.ts";
 import type { Input } from "./input.ts";
+import { workedOut } from "./summaries.ts";
 import { Texts } from "./texts.ts";
 
 /** The effects of a call, or undefined if the table does not know it. An empty list says that it has none. */
@@ -23,11 +35,22 @@ export class ExternalCall {
   readonly input: Input;
 
   constructor(callee: Value, call: Call, input: Input) {
-    const trail = trailOf(callee).flatMap((step) => (is(step, "struct") ? trailOf(step.type) : [step]));
+    const trail = trailOf(callee).flatMap((step) =>
+      is(step, "struct") || is(step, "type") ? libraryBaseOf(step) : [step],
+    );
     this.chain = trail.filter((step) => is(step, "foreign"));
     this.name = is(callee, "foreign") || is(callee, "native") ? callee.name : "";
     this.library = this.chain.find(({ origin }) => !origin.startsWith("%"))?.origin ?? "";
-    this.call = call;
+    // A method may be called under another name, as a callback is.
+    const owner = is(callee, "foreign") && !callee.call ? callee.of : undefined;
+    const isAliased =
+      is(owner, "foreign") &&
+      (owner.isInput || owner.call) &&
+      /^\w+$/.test(this.name) &&
+      lastNameOf(call.callee) !== this.name;
+    this.call = isAliased
+      ? { ...call, receiver: owner, callee: { kind: "member", object: named(owner.name), name: this.name } }
+      : call;
     this.input = input;
   }
 
@@ -76,15 +99,24 @@ export class ExternalCall {
     return values.flatMap((value) => texts.fields(value, keys.get(value ?? null)));
   }
 
+  /** What the call is given, and the input by which its receiver and its arguments were looked up. */
+  reaching(): Text[] {
+    const steps = [...this.chain.slice(1), ...this.given.flatMap(optionsOf).flatMap(trailOf)];
+    const earlier = steps.flatMap((step) =>
+      is(step, "foreign") && step.call ? [...step.call.args, ...step.call.named.values()] : [],
+    );
+    return [this.input.holesIn([...this.given, ...earlier, this.call.receiver])];
+  }
+
   /** The words of a command line, for each list that it may be. A text that is split gives its words. */
   commands(value: Value | undefined): Text[][] {
     const wordsOf = (word: Value, isForShell = false): Text[] => {
       const split = trailOf(word).find((step) => is(step, "foreign") && step.call && SPLITS.test(step.name));
       const call = is(split, "foreign") ? split.call : undefined;
-      const subject = call && [call.receiver, ...call.args].find((each) => this.input.within(each).length > 0);
+      const subject = call && [call.receiver, ...call.args].find((each) => this.input.isIn(each));
       return subject ? splitText(this.text(subject), /\s+/) : this.forms(word, isForShell).slice(0, 1);
     };
-    return optionsOf(value)
+    return optionsOf(workedOut(this.input.machine, value ?? null))
       .filter((option) => option !== null)
       .flatMap((option) => {
         const [program = null, ...rest] = is(option, "list") ? option.items : [option];
@@ -95,6 +127,23 @@ export class ExternalCall {
           .map((each) => [...wordsOf(each), ...tail]);
       });
   }
+}
+
+/** Whether a value is one of the program's own that the reader lost track of, and holds no text or input. */
+export function isLost(value: Value): boolean {
+  return (
+    is(value, "foreign") && value.origin === LOST && !value.isInput && !value.parts && !value.sketch && !value.deferred
+  );
+}
+
+/** What an object does not define itself comes from the library's class that its own extends. */
+function libraryBaseOf(object: Struct | Type): Value[] {
+  const bases = lineageOf(is(object, "struct") ? object.type : object);
+  return trailOf(bases.find((base) => is(base, "foreign") && !/^(?:%|abc$|typing)/.test(base.origin)));
+}
+
+function lastNameOf(callee: Expression | undefined): string | undefined {
+  return callee?.kind === "member" ? callee.name : undefined;
 }
 
 function namesIn(expression: Expression): string[] {

@@ -4,8 +4,10 @@ import type { Occurrence } from "../../../effects/occurrence.ts";
 import { OutOfSteps } from "../../../engines/machine/machine.ts";
 import { type Closure, is, optionsOf, type Value } from "../../../engines/machine/values.ts";
 import type { Candidate } from "../../language.ts";
+import { idOf } from "./identity.ts";
 import { Input } from "./input.ts";
 import type { HandlerLanguage } from "./language.ts";
+import { canRaise } from "./occurrences.ts";
 import { Run } from "./run.ts";
 import { Summaries } from "./summaries.ts";
 
@@ -14,6 +16,7 @@ const MOST_STEPS = 200_000;
 /** Of the steps that are left. The first handlers are dear, since they work out what the others share. */
 const LEAST_SHARE = 0.04;
 const MOST_HANDLERS = 4;
+const MOST_WRAPPED = 12;
 /** No tool has this name, so what a shared handler does for it is not one tool's doing. */
 const NO_TOOL = "\0";
 
@@ -35,8 +38,8 @@ export function followHandlers(language: HandlerLanguage, found: readonly Found[
 }
 
 class Follower {
-  private readonly summaries = new Summaries();
-  private readonly known = new Map<string, { handlers: Closure[]; facts: HandlerFacts }>();
+  private readonly summaries: Summaries;
+  private readonly known = new Map<string, HandlerFacts>();
   private readonly baselines = new Map<Closure, Trace>();
   private readonly withHandlers: Set<string>;
   private readonly count: number;
@@ -45,6 +48,7 @@ class Follower {
 
   constructor(language: HandlerLanguage, found: readonly Found[]) {
     this.language = language;
+    this.summaries = new Summaries(language.isQuiet);
     this.withHandlers = new Set(found.filter((each) => closuresOf(each).length > 0).map(({ name }) => name));
     this.count = new Set(found.map(({ name }) => name)).size;
   }
@@ -52,10 +56,9 @@ class Follower {
   factsOf(tool: Found, toolsLeft: number): HandlerFacts {
     const { machine } = this.language;
     const handlers = closuresOf(tool);
-    const known = this.known.get(tool.name);
-    const isSame = (handler: Closure, at: number): boolean =>
-      known?.handlers[at]?.definition === handler.definition && known.handlers[at].scope === handler.scope;
-    if (known?.handlers.length === handlers.length && handlers.every(isSame)) return known.facts;
+    const key = [tool.name, ...handlers.map(signatureOf)].join("\n");
+    const known = this.known.get(key);
+    if (known) return known;
     const steps = Math.min((STEPS_FOR_ALL - machine.steps) * Math.max(2 / toolsLeft, LEAST_SHARE), MOST_STEPS);
     if (steps <= 0 || (handlers.length === 0 && this.withHandlers.has(tool.name))) return {};
     const traces =
@@ -63,14 +66,14 @@ class Follower {
         ? handlers.slice(0, MOST_HANDLERS).map((handler) => this.trace(handler, tool, steps, false))
         : this.traceShared(tool, steps);
     const facts = mergeHandlerFacts([...traces.map(handlerFacts), ...(handlers.length > MOST_HANDLERS ? [{}] : [])]);
-    this.known.set(tool.name, { handlers, facts });
+    this.known.set(key, facts);
     return facts;
   }
 
   /** Where the name does not choose the code, every tool would seem to do what any of them does. */
   private traceShared(tool: Found, steps: number): Trace[] {
     this.shared ??= this.attempt(() => this.language.sharedHandlers()) ?? [];
-    return this.shared.slice(0, MOST_HANDLERS).flatMap((handler) => {
+    const traces = this.shared.slice(0, MOST_HANDLERS).flatMap((handler) => {
       const trace = this.trace(handler, tool, steps, true);
       if (this.count === 1) return [trace];
       const baseline =
@@ -83,6 +86,9 @@ class Follower {
         { ...trace, occurrences, isComplete: trace.isComplete && occurrences.length === trace.occurrences.length },
       ];
     });
+    // Of several servers' handlers, those that do nothing for this name are another server's.
+    const serving = traces.filter(({ occurrences }) => occurrences.some(({ kind }) => kind !== "secret-read"));
+    return serving.length > 0 ? serving : traces;
   }
 
   private trace(handler: Closure, tool: Found, steps: number, isShared: boolean): Trace {
@@ -99,6 +105,7 @@ class Follower {
       return true;
     });
     Object.assign(machine, { tracer: undefined, helperCallEnd: Number.POSITIVE_INFINITY });
+    this.summaries.endHandler();
     return isDone ? run.trace : { ...run.trace, isComplete: false };
   }
 
@@ -113,12 +120,23 @@ class Follower {
 }
 
 function closuresOf({ handlers = [] }: Found): Closure[] {
-  return [...new Set(handlers.flatMap(optionsOf).filter((handler) => is(handler, "closure")))];
+  const closures = handlers.flatMap(optionsOf).filter((handler) => is(handler, "closure"));
+  return [...new Map(closures.map((handler) => [signatureOf(handler), handler])).values()];
 }
 
-function canRaise({ kind, access, controlled, internal }: Occurrence): boolean {
-  return (
-    !internal &&
-    (Boolean(controlled) || access === "write" || access === "delete" || /^file-(?:write|delete)$/.test(kind))
-  );
+/** Code that registers tools may be run twice, and then makes each handler twice, of the same functions and texts. */
+function signatureOf(handler: Closure): string {
+  const closures = new Set([handler]);
+  const words = new Set<string | number>();
+  for (const { definition, scope, bound = [] } of closures) {
+    words.add(idOf(definition));
+    const held = [...bound, ...(scope.owner("%self")?.slots.values() ?? [])].flatMap(optionsOf);
+    for (const value of held.flatMap((each) =>
+      is(each, "struct") && bound.includes(each) ? [...each.slots.values()].slice(0, 20) : [each],
+    )) {
+      if (typeof value === "string") words.add(value.slice(0, 40));
+      if (is(value, "closure") && closures.size < MOST_WRAPPED) closures.add(value);
+    }
+  }
+  return [...words].join();
 }

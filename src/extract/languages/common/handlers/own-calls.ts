@@ -1,123 +1,134 @@
-import { hasFreeInput } from "../../../effects/text.ts";
 import { enter } from "../../../engines/machine/invoke.ts";
 import { type Machine, OutOfSteps } from "../../../engines/machine/machine.ts";
-import type { Scope } from "../../../engines/machine/scope.ts";
+import { type Scope, Slots } from "../../../engines/machine/scope.ts";
 import type { Expression } from "../../../engines/machine/syntax.ts";
 import {
   type Call,
   type Closure,
-  either,
+  type Foreign,
   foreign,
   is,
-  mayBeInput,
   optionsOf,
   type Value,
 } from "../../../engines/machine/values.ts";
 import { Checks } from "./checks.ts";
 import { isDecidedLocally } from "./decisions.ts";
+import { ESCAPES } from "./escapes.ts";
 import type { Input } from "./input.ts";
+import type { CalledTool } from "./language.ts";
 import { Occurrences } from "./occurrences.ts";
-import type { Gives, Observed, Summaries } from "./summaries.ts";
-import { ESCAPES, Texts } from "./texts.ts";
+import type { Observed, Summaries, Summary } from "./summaries.ts";
+import { Uses } from "./uses.ts";
+import { widen } from "./widen.ts";
 
-const DEEPEST_STACK = 24;
+const DEEPEST_STACK = 32;
 const MOST_ENTRIES = 3;
-const MOST_OPTIONS = 3;
 const LOGS = /^_?log(?:_\w+|[A-Z]\w*)?$|^_?get_?logger$/i;
 
 /** Follows the calls that one handler makes of the program's own functions. */
 export class OwnCalls {
   readonly occurrences: Occurrences;
   readonly checks: Checks;
-  /** How many calls could not be followed. */
+  readonly uses: Uses;
+  /** How many calls could not be followed, and may act on the input. */
   missed = 0;
+  /** How many other calls went to unknown code. They matter only if nothing else shows what the handler does. */
+  unknownCalls = 0;
   private decisions = 0;
-  private readonly open: Closure[] = [];
+  private cuts = 0;
   private readonly machine: Machine;
   private readonly input: Input;
   private readonly summaries: Summaries;
 
-  constructor(machine: Machine, input: Input, summaries: Summaries) {
-    this.machine = machine;
-    this.input = input;
+  constructor(tool: CalledTool, summaries: Summaries) {
+    this.machine = tool.input.machine;
+    this.input = tool.input;
     this.summaries = summaries;
-    this.occurrences = new Occurrences(machine);
-    this.checks = new Checks(input);
-  }
-
-  miss(_why: string, _call?: Call): void {
-    this.missed++;
+    this.occurrences = new Occurrences(tool);
+    this.checks = new Checks(tool.input);
+    this.uses = new Uses(tool.input);
   }
 
   trusts(test: Expression, scope: Scope): boolean {
-    const isTrusted = isDecidedLocally(test, scope, this.open.at(-1)?.definition);
+    const isTrusted = isDecidedLocally(test, scope, this.machine.stack.at(-1)?.definition);
     if (isTrusted) this.decisions++;
     return isTrusted;
   }
 
   call(closure: Closure, call: Call): Value {
     const { definition } = closure;
-    const { stack } = this.machine;
+    const isHelper = this.machine.stack.length > 0;
     const given = [...(closure.bound ?? []), ...call.args, ...call.named.values()];
-    const hasInput = this.input.within(...given).length > 0;
-    const unknown = (gives: Gives): Value => ({
-      ...foreign(gives === "escaped" ? "escape" : definition.name),
-      call: { ...call, receiver: undefined },
-      isInput: gives !== "nothing",
-    });
+    const hasInput = this.input.isIn(...given);
     // What a function that is not followed makes of the input is not known to be open to syntax.
-    const unfollowed = unknown(hasInput ? "escaped" : "nothing");
-    const isOpen = this.isRecursion(closure, call);
-    if (isOpen || (stack.length > 0 && !hasInput && LOGS.test(definition.name))) return unfollowed;
-    const known = stack.length > 0 ? this.summaries.find(closure, given, hasInput, unknown) : undefined;
-    for (const occurrence of known?.occurrences ?? []) this.occurrences.repeat(occurrence, call.at);
-    if (known && !known.isComplete) this.miss("summary", call);
-    if (known) return known.result;
-    const observed = this.observe(closure, call, hasInput, unfollowed);
-    this.summaries.keep(closure, given, hasInput, observed);
-    return hasInput && stack.length > 0 && ESCAPES.test(definition.name) ? unfollowed : observed.result;
+    const unfollowed = resultOf(hasInput ? "escape" : definition.name, call, hasInput);
+    if (this.isRecursion(closure, call) || (isHelper && !hasInput && LOGS.test(definition.name))) return unfollowed;
+    const known = isHelper ? this.summaries.find(closure, given, this.input) : undefined;
+    const result = known ? this.repeat(known, closure, call, given) : this.observe(closure, call, given, hasInput);
+    return result === undefined || (hasInput && isHelper && ESCAPES.test(definition.name)) ? unfollowed : result;
+  }
+
+  private repeat(known: Summary, closure: Closure, call: Call, given: Value[]): Value {
+    for (const occurrence of known.occurrences) this.occurrences.repeat(occurrence, call.at);
+    if (!known.isComplete) this.missed++;
+    if (known.isCutShort) this.cuts++;
+    if (known.callsUnknownCode) this.unknownCalls++;
+    if (known.checks) this.checks.repeat(call, this.input.namesIn(given), known.checks === "enforces");
+    this.uses.noteHandedOver(given);
+    if (known.result !== undefined) return known.result;
+    const name = known.gives === "escaped" ? "escape" : closure.definition.name;
+    const result = resultOf(name, call, known.gives !== "nothing");
+    return { ...result, deferred: { closure } };
   }
 
   /** A wrapper is met again with each function that it wraps, and a registry with each name. Neither is recursion. */
   private isRecursion({ definition, scope }: Closure, call: Call): boolean {
     const choosing = ({ args }: Call): Value[] =>
-      args.filter((value) => typeof value === "string" || is(value, "closure"));
-    const earlier = this.machine.stack.filter(
-      (open, at) => open.definition === definition && this.open[at]?.scope === scope,
-    );
+      args.filter((value) => (typeof value === "string" && /^[\w:/-]{1,80}$/.test(value)) || is(value, "closure"));
+    const earlier = this.machine.stack.filter((open) => open.definition === definition && open.scope === scope);
     if (earlier.some((open) => choosing(call).every((value) => choosing(open.call).includes(value)))) return true;
-    if (earlier.length >= MOST_ENTRIES) this.miss("recursion", call);
+    if (earlier.length >= MOST_ENTRIES) this.missed++;
     return earlier.length >= MOST_ENTRIES;
   }
 
-  private observe(closure: Closure, call: Call, hasInput: boolean, fallback: Value): Observed {
-    const { machine } = this;
-    const { missed, decisions } = this;
-    const [steps, noted, tested] = [machine.steps, this.occurrences.met.length, this.checks.tested.length];
-    this.open.push(closure);
-    const entered = this.withinBudget(hasInput, () => enter(machine, closure, { ...call, args: call.args.map(fewer) }));
-    this.open.pop();
-    const result = entered === undefined ? fallback : fewer(entered);
-    const given = this.input.within(result).slice(0, MOST_OPTIONS * 4);
-    const isFree = (value: Value): boolean => new Texts(this.input).forms(value).some(hasFreeInput);
-    const checked = [...new Set(this.checks.tested.splice(tested))];
-    if (call.callee) this.checks.prove(call.callee, checked);
-    return {
+  /** Undefined if the call could not be followed to its end. */
+  private observe(closure: Closure, call: Call, given: Value[], hasInput: boolean): Value | undefined {
+    const { machine, input, missed, decisions, unknownCalls, cuts } = this;
+    const { steps, journal } = machine;
+    const noted = this.occurrences.met.length;
+    const checks = this.checks.watch(call);
+    const [stored, since, size] = [journal.givenInput.length, Slots.nextSerial(), sizeOf(given)];
+    const entered = this.withinBudget(hasInput, () => enter(machine, closure, call));
+    const result = entered === undefined ? resultOf("escape", call, hasInput) : widen(entered);
+    const { tested, enforced } = checks();
+    const holes = input.holesIn([result]);
+    const checked = tested.length > 0 || enforced.length > 0 ? input.namesIn(given) : [];
+    const isWhole = (names: string[]): boolean => names.length === 0 || names.length === checked.length;
+    const observed: Observed = {
       result,
+      gives: holes.length === 0 ? "nothing" : holes.every(({ constrained }) => constrained) ? "escaped" : "free",
       occurrences: [...new Set(this.occurrences.met.slice(noted))],
       isComplete: this.missed === missed,
+      callsUnknownCode: this.unknownCalls > unknownCalls,
+      checks: enforced.length > 0 ? "enforces" : tested.length > 0 ? "tests" : undefined,
       steps: machine.steps - steps,
       isDecided: this.decisions > decisions,
-      isChecking: checked.length > 0,
-      gives: given.length === 0 ? "nothing" : given.some(isFree) ? "free" : "escaped",
+      isCutShort: entered === undefined || this.cuts > cuts,
+      isRepeatable:
+        isWhole(tested) &&
+        isWhole(enforced) &&
+        sizeOf(given) === size &&
+        journal.givenInput.slice(stored).every((serial) => serial >= since),
     };
+    this.summaries.keep(closure, given, input, observed);
+    return result;
   }
 
   /** A call may take only part of the steps that are left, so that what follows it is still seen. */
   private withinBudget(hasInput: boolean, work: () => Value): Value | undefined {
     const { machine } = this;
     const left = machine.helperCallEnd - machine.steps;
-    const kept = machine.stack.length === 0 ? 0 : left * (hasInput ? 0.1 : 0.4);
+    const kept = machine.stack.length === 0 ? 0 : left * (hasInput ? 0.05 : 0.1);
     machine.helperCallEnd -= kept;
     try {
       if (machine.stack.length < DEEPEST_STACK) return work();
@@ -126,24 +137,19 @@ export class OwnCalls {
     } finally {
       machine.helperCallEnd += kept;
     }
-    this.miss(machine.stack.length < DEEPEST_STACK ? "steps" : "depth", machine.stack.at(-1)?.call);
+    this.missed++;
+    this.cuts++;
     return undefined;
   }
 }
 
-/** Each option is worked on by itself, so a text that may be any of many is kept only as a few of them. */
-function fewer(value: Value): Value {
-  const options = optionsOf(value);
-  if (options.length <= MOST_OPTIONS * 2) return value;
-  const isText = (option: Value): boolean =>
-    typeof option === "string" || (is(option, "foreign") && option.origin.startsWith("%"));
-  const texts = options.filter(isText);
-  const kept = [texts.filter(mayBeInput), texts.filter((text) => !mayBeInput(text))].flatMap((some) =>
-    some.slice(0, MOST_OPTIONS),
-  );
-  return either([
-    ...options.filter((option) => !isText(option)),
-    ...kept,
-    ...(kept.length < texts.length ? [foreign()] : []),
-  ]);
+function resultOf(name: string, call: Call, isInput: boolean): Foreign {
+  return { ...foreign(name), call: { ...call, receiver: undefined }, isInput };
+}
+
+/** How much the lists and dictionaries among some values hold, to tell whether a function added to one. */
+function sizeOf(values: Value[]): number {
+  const sizeOfOne = (value: Value): number =>
+    is(value, "list") ? value.items.length : is(value, "struct") && !value.type ? value.slots.size : 0;
+  return values.flatMap(optionsOf).reduce<number>((size, value) => size + sizeOfOne(value), 0);
 }

@@ -1,4 +1,5 @@
 import type { Trace } from "../../../effects/handler-facts.ts";
+import { accessOfName } from "../../../effects/occurrence.ts";
 import { readOnlyEffect } from "../../../effects/queries.ts";
 import { secretEffect } from "../../../effects/secrets.ts";
 import type { Flow } from "../../../engines/machine/execute.ts";
@@ -13,17 +14,26 @@ import {
   either,
   is,
   mapOptions,
+  mayBeInput,
   optionsOf,
   type Value,
 } from "../../../engines/machine/values.ts";
-import { ExternalCall } from "./external-call.ts";
-import type { CalledTool, HandlerLanguage } from "./language.ts";
+import { choiceIn } from "./decisions.ts";
+import { ExternalCall, type Table } from "./external-call.ts";
+import { type CalledTool, type HandlerLanguage, MOST_METHODS } from "./language.ts";
 import { OwnCalls } from "./own-calls.ts";
 import { settingsIn } from "./settings.ts";
 import type { Summaries } from "./summaries.ts";
+import { turnsOver, widen } from "./widen.ts";
+
+const MOST_LIKELY_METHODS = 3;
+/** Calls whose result is not made of their arguments: what is looked up, an error, a context, a connection. */
+const CARRIES_NOTHING =
+  /^%(?!printf|slice)|^(?:get|pop|getattr|next|partial|Errorf|Wrapf?|WithValue|Start|Extract|Open)$|^connect|_(?:engine|pool)$|Client$/;
 
 /** One handler being followed. */
 export class Run implements Tracer {
+  readonly turnsOver = turnsOver;
   private readonly own: OwnCalls;
   private readonly language: HandlerLanguage;
   private readonly tool: CalledTool;
@@ -31,19 +41,21 @@ export class Run implements Tracer {
   constructor(language: HandlerLanguage, tool: CalledTool, summaries: Summaries) {
     this.language = language;
     this.tool = tool;
-    this.own = new OwnCalls(language.machine, tool.input, summaries);
+    this.own = new OwnCalls(tool, summaries);
   }
 
   get trace(): Trace {
-    const { occurrences, missed } = this.own;
+    const { occurrences, missed, unknownCalls, uses } = this.own;
     const { all } = occurrences;
     const guarded = all.find(
       ({ kind, controlled, parameters = [] }) =>
         kind === "database" && controlled && parameters.some((name) => this.tool.input.verbChecked.has(name)),
     );
+    const isWorkUnseen = unknownCalls > 0 && all.every(({ kind }) => kind === "secret-read");
     return {
       occurrences: guarded ? [...all, { ...readOnlyEffect(), location: guarded.location }] : all,
-      isComplete: missed === 0 && !occurrences.isFull,
+      isComplete: missed === 0 && !occurrences.isFull && !isWorkUnseen,
+      uses: uses.seen,
     };
   }
 
@@ -51,14 +63,22 @@ export class Run implements Tracer {
   callHandler(handler: Closure): Value {
     const { scope, definition } = handler;
     const { args, named = new Map() } = this.language.argumentsFor(handler, this.tool);
-    return this.own.call(handler, { args, named, at: { file: scope.file, line: definition.line }, scope });
+    const result = this.own.call(handler, { args, named, at: { file: scope.file, line: definition.line }, scope });
+    this.own.uses.noteReturned(result);
+    return result;
+  }
+
+  evaluated(expression: Expression, value: Value): Value {
+    this.own.checks.noteOutcome(expression, value);
+    this.own.uses.noteRead(value);
+    return widen(value);
   }
 
   call(callee: Value, call: Call): Value {
-    if (is(callee, "closure")) return this.own.call(callee, call);
+    if (is(callee, "closure")) return this.callOwn(callee, call);
     if (is(callee, "foreign") || is(callee, "native")) return this.callExternal(callee, call);
     // A function that is only set once the server runs may do anything with the input.
-    if (callee === null && this.tool.input.within(...call.args).length > 0) this.own.miss("unset-function", call);
+    if (callee === null && !this.own.checks.isGuarded(call) && this.tool.input.isIn(...call.args)) this.own.missed++;
     return invokeModelled(this.language.machine, callee, call);
   }
 
@@ -66,71 +86,142 @@ export class Run implements Tracer {
     return this.language.member?.(object, name, found) ?? found;
   }
 
+  cleaningUp(work: () => Flow): Flow {
+    this.own.occurrences.cleanUps++;
+    try {
+      return work();
+    } finally {
+      this.own.occurrences.cleanUps--;
+    }
+  }
+
+  unset(name: string, scope: Scope): Value[] {
+    return this.language.unset?.(name, scope) ?? [];
+  }
+
   trusts(test: Expression, scope: Scope): boolean {
     return this.own.trusts(test, scope);
+  }
+
+  compared(test: Expression, left: Value, right: Value): void {
+    this.own.checks.compared(test, left, right);
   }
 
   lookedUp(expression: Expression, part: Value, whole: Value): void {
     this.own.checks.lookedUp(expression, part, whole);
   }
 
-  branch(test: Expression, holds: boolean, side: () => Flow): Flow {
-    return this.own.checks.branch(test, holds, side);
+  branch(test: Expression, holds: boolean, scope: Scope, side: () => Flow): Flow {
+    const { choices } = this.own.occurrences;
+    const depth = choices.length;
+    if (holds) choices.push(...choiceIn(test, scope));
+    try {
+      return this.own.checks.branch(test, holds, scope, side);
+    } finally {
+      choices.length = depth;
+    }
+  }
+
+  private callOwn(closure: Closure, call: Call): Value {
+    const { typed } = this.language;
+    const offset = closure.bound?.length ?? 0;
+    const { parameters, result } = closure.definition;
+    const args = call.args.map((value, at) => typed(value, parameters[at + offset]?.type, closure.scope));
+    return typed(this.own.call(closure, { ...call, args }), result, closure.scope);
+  }
+
+  /** Of many methods by one name, it is not known which is meant. That matters only if one of them could raise the tool. */
+  private callAny(methods: Closure[], call: Call): Value {
+    const { occurrences } = this.own;
+    const from = occurrences.met.length;
+    const result = either(methods.map((method) => this.callOwn(method, call)));
+    if (methods.length > MOST_LIKELY_METHODS && occurrences.withdrawRaising(from)) this.own.missed++;
+    return result;
   }
 
   private callExternal(callee: Value, call: Call): Value {
-    const { language } = this;
-    const { input } = this.tool;
-    const outside = new ExternalCall(callee, call, input);
-    this.own.checks.called(outside.name, call);
-    if (outside.name === "%misparsed") this.own.miss("misparsed", call);
+    const { language, own } = this;
+    const external = new ExternalCall(callee, call, this.tool.input);
+    if (external.name === "%misparsed") own.missed++;
+    if (external.name === "%has" && call.callee)
+      own.checks.lookedUp(call.callee, call.args[0] ?? null, call.args[1] ?? null);
+    if (external.name === "%send") own.unknownCalls++;
+    if (external.name.startsWith("%") && !external.library) return this.callWithoutEffect(callee, external, true);
+    own.checks.called(external.name, call);
     const reflected = language
-      .reflected?.(outside)
+      .reflected?.(external)
       ?.flatMap(optionsOf)
       .filter((each) => is(each, "closure"));
-    if (reflected?.length === 0) this.own.miss("reflection", call);
-    else if (reflected) return either(reflected.map((handler) => this.callHandler(handler)));
-    const methods = is(callee, "foreign") ? language.methodsFor(outside) : [];
-    if (!methods) this.own.miss("many-methods", call);
-    else if (methods.length > 0) return either(methods.map((method) => this.own.call(method, call)));
-    const effects = outside.name.startsWith("%") ? undefined : language.effectsOf(outside);
-    if (effects) {
-      const secrets =
-        effects.length > 0 ? settingsIn([callee, ...outside.given]).map((name) => secretEffect([name])) : [];
-      for (const effect of [...effects, ...secrets]) if (effect) this.own.occurrences.note(effect, call.at);
-      // What a file, a service or a program answers is not the caller's input.
-      return either([{ ...derived(callee, outside.name), call, isInput: false }, ...this.callBack(outside)]);
+    if (reflected?.length === 0) own.missed++;
+    else if (reflected) {
+      for (const handler of reflected) this.callHandler(handler);
+      return { ...derived(callee, external.name), isInput: false };
     }
-    const result = invokeModelled(language.machine, callee, call);
+    const methods = is(callee, "foreign") ? language.methodsFor(external) : [];
+    if (methods.length > MOST_METHODS) own.missed++;
+    else if (methods.length > 0) return this.callAny(methods, call);
+    const effects = language.tables.reduce<ReturnType<Table>>((found, table) => found ?? table(external), undefined);
+    if (!effects) return this.callWithoutEffect(callee, external, language.isHarmless(external));
+    this.own.uses.noteHandedOver(external.given);
+    const secrets = effects.some((effect) => effect && !effect.kind.startsWith("file-"))
+      ? settingsIn([callee, ...external.given]).map((name) => secretEffect([name]))
+      : [];
+    for (const effect of [...effects, ...secrets]) if (effect) own.occurrences.note(effect, call.at);
+    // What a file, a service or a program answers is not the caller's input.
+    return either([{ ...derived(callee, external.name), call, isInput: false }, ...this.callBack(external)]);
+  }
+
+  private callWithoutEffect(callee: Value, external: ExternalCall, isHarmless: boolean): Value {
+    const { name, call, given } = external;
+    const result = invokeModelled(this.language.machine, callee, call);
     const isModelled = is(callee, "native") || !is(result, "foreign") || result.call !== call;
-    const isHarmless = isModelled || outside.name.startsWith("%") || language.isHarmless(outside);
-    const hasInput = input.within(...outside.given).length > 0;
-    const isLostFunction = outside.library === "" && outside.receiverName === "";
-    if (!isHarmless && (hasInput || isLostFunction)) this.own.miss(`unknown:${outside.library}:${outside.name}`, call);
-    const answers = isModelled ? [] : this.callBack(outside);
-    const carries = hasInput && isHarmless && !/^%(?!printf|slice)|^(?:get|pop|getattr|next)$/.test(outside.name);
-    return either([...answers, carries ? withInput(result, outside) : result]);
+    const hasInput = this.tool.input.isIn(...given);
+    if (!isModelled) this.own.uses.noteHandedOver(given, name);
+    if (!isModelled && !isHarmless) {
+      const mayAct = hasInput ? this.language.mayAct(external) : accessOfName(name) === "delete";
+      if (mayAct) this.own.missed++;
+      else this.own.unknownCalls++;
+    }
+    const answers = isModelled ? [] : this.callBack(external);
+    const carries = hasInput && (isModelled || isHarmless) && !CARRIES_NOTHING.test(name);
+    return either([...answers, carries ? withInput(result, external) : result]);
   }
 
   /** A library calls what it is given: a thread, a retry, a transaction. It passes on the arguments that follow. */
-  private callBack({ call, given, chain }: ExternalCall): Value[] {
+  private callBack({ call, given, chain, name }: ExternalCall): Value[] {
     return given.flatMap((callback, at) =>
       optionsOf(callback).flatMap((option) => {
-        if (!is(option, "closure")) return [];
+        const isRun = is(option, "foreign") && /^(?:run_in_executor|run_sync|submit|Thread)$/.test(name);
+        const isFunction = isRun && (option.name === "%partial" || (!option.call && !option.origin.startsWith("%")));
+        if (!is(option, "closure") && !isFunction) return [];
         const packed = call.named.get("args");
         const passed = is(packed, "list") ? packed.items : call.args.slice(at + 1);
-        const args = passed.length > 0 ? passed : option.definition.parameters.map(() => derived(chain[0], "[]"));
-        return optionsOf(this.own.call(option, { ...call, args, named: new Map(), callee: undefined })).filter(
-          (answer) => answer !== null,
+        const parameters = is(option, "closure") ? option.definition.parameters.slice(option.bound?.length) : [];
+        const unknown = parameters.flatMap(({ initial, rest }) =>
+          initial || rest
+            ? []
+            : derived(name.startsWith("Walk") ? optionsOf(given[0]).find(mayBeInput) : chain[0], "[]"),
         );
+        const named = is(option, "closure") && option.preset ? new Map() : keywordsOf(call);
+        const args = passed.length > 0 ? passed : unknown;
+        const answer = this.call(option, { ...call, args, named, callee: undefined, receiver: undefined });
+        return optionsOf(answer).filter((each) => each !== null);
       }),
     );
   }
 }
 
+function keywordsOf({ named }: Call): Call["named"] {
+  const packed = named.get("kwargs");
+  const entries = is(packed, "struct")
+    ? [...packed.slots]
+    : [...named].filter(([key]) => !/^(?:target|args|key)$/.test(key));
+  return new Map(entries.map(([key, value]) => [String(key), value]));
+}
+
 /** What is made of input and is not known is input too. */
 function withInput(result: Value, { name, call }: ExternalCall): Value {
   return mapOptions(result, (option) =>
-    is(option, "foreign") && !option.isInput ? { ...option, name, call, isInput: true } : option,
+    is(option, "foreign") && !option.isInput ? { ...option, name, call, isInput: true, deferred: undefined } : option,
   );
 }

@@ -1,13 +1,22 @@
-import type { Unplaced } from "../../../effects/occurrence.ts";
-import { looksLikeQuery, queryEffect, readOnlyEffect } from "../../../effects/queries.ts";
+import { isHousekeeping } from "../../../effects/files.ts";
+import { accessOfName, effectOf, type Unplaced } from "../../../effects/occurrence.ts";
+import { looksLikeQuery, queryEffect, readOnlyEffect, storeEffect } from "../../../effects/queries.ts";
 import { clientEffect, type Request, requestEffect } from "../../../effects/requests.ts";
-import { hasInput, sketchOf, splitText } from "../../../effects/text.ts";
+import { hasInput, namesIn, sketchOf, splitText } from "../../../effects/text.ts";
 import { optionsOf, type Value } from "../../../engines/machine/values.ts";
+import { anyOf } from "../../../text/patterns.ts";
 import type { ExternalCall } from "./external-call.ts";
 
 const CONNECTION = /(?:^|_)(?:db|database|pool|conn|connection|cur|cursor|tx)$|(?:Db|DB|Pool|Conn)$/;
 /** To create or add one of these is to ask a question, or to prepare one. */
-const ASKS = /AccessReview|param|header|filter|option|token|search|quer(?:y|ies)|completion|embedding/i;
+const ASKS = anyOf(
+  [
+    /AccessReview|param|header|filter|option|token|search|quer(?:y|ies)|completion|embedding/,
+    /connection|session|context|cursor|viewport|timeout|cookie|listener|handler|presigned|client$|transport|scanner/,
+  ],
+  "i",
+);
+const FILTERS = /^(?:n?eq|[gl]te?|in_|match|where)$/;
 const OPENED_READ_ONLY = /mode=ro\b|read_?only=(?:true|on|1)|query_only/i;
 /** Asking a model is spelled `create`, and changes nothing. */
 const MODEL_CLIENTS =
@@ -32,7 +41,7 @@ export function httpEffect(request: Request): Unplaced {
   const effect = requestEffect(request);
   const [path = []] = splitText(request.url, /\?/);
   const last = path.findLast((part) => typeof part !== "string");
-  const isBelow = last?.inputs === undefined || /…(?:\/[^/…]+){2,}$/.test(sketchOf(path));
+  const isBelow = last?.inputs === undefined || /…(?:\/+[^/…]+){2,}\/?$/.test(sketchOf(path));
   const isOfPart = request.method && sketchOf(request.method).toUpperCase() === "DELETE" && hasInput(path) && isBelow;
   return isOfPart ? { ...effect, access: "write" } : effect;
 }
@@ -40,12 +49,33 @@ export function httpEffect(request: Request): Unplaced {
 /** A service's client library is not read. Its calls are known by their names, which follow the service's API. */
 export function clientEffects(call: ExternalCall): Unplaced[] {
   const { library, chain } = call;
-  const names = [...new Set(chain.map(({ name }) => name))].filter((name) => /^\w+$/.test(name));
-  const effect = clientEffect(library, names.slice(0, 2).reverse().join("."), call.fields());
+  // A filter that follows `delete()` says what is deleted.
+  const filtered = FILTERS.test(call.name) ? chain.findIndex((step) => step.call && accessOfName(step.name)) : 0;
+  const names = [...new Set(chain.slice(Math.max(filtered, 0)).map(({ name }) => name))].filter((name) =>
+    /^\w+$/.test(name),
+  );
+  // What is looked up by the caller's word and then deleted is what the caller names.
+  const lookUps = accessOfName(call.name) === "delete" ? call.reaching().map((text) => ({ text })) : [];
+  const effect = clientEffect(library, names.slice(0, 2).reverse().join("."), [...call.fields(), ...lookUps]);
   const isUnclear =
     effect.access === "write" &&
-    (MODEL_CLIENTS.test(library) || ASKS.test(names.slice(0, 2).join()) || !effect.fromInput);
+    (MODEL_CLIENTS.test(library) ||
+      names.slice(0, 2).some((name, at) => ASKS.test(name) && !(at > 0 && /client|session|connection/i.test(name))));
+  // Signing in and looking up settings take many calls, which are one fact: the library is used.
+  if (!effect.fromInput && effect.access !== "delete" && !effect.recipients) return [clientEffect(library, "", [])];
   return [isUnclear ? { ...effect, access: undefined } : effect];
+}
+
+/** An operation of a store that has no query text. One whose name has no known verb is still an effect. */
+export function operationEffects(call: ExternalCall, collection?: string): Unplaced[] {
+  const key = call.given
+    .slice(0, 2)
+    .map((value) => namesIn(call.text(value)))
+    .find((name) => /:/.test(name) && isHousekeeping(name));
+  const given = call.reaching();
+  return [
+    storeEffect(call.name, given, key ?? collection) ?? effectOf("database", given, { target: call.name.slice(0, 40) }),
+  ];
 }
 
 function isOpenedReadOnly(call: ExternalCall): boolean {

@@ -1,6 +1,6 @@
 import { is, optionsOf, SETTING, type Value } from "../../../engines/machine/values.ts";
 
-const MOST_VALUES = 200;
+const MOST_VALUES = 80;
 
 /** The environment variables that some values are made of, such as the token in a client's headers. */
 export function settingsIn(roots: readonly Value[]): string[] {

@@ -1,102 +1,151 @@
 import type { Occurrence } from "../../../effects/occurrence.ts";
-import { type Closure, is, isScalar, optionsOf, type Value } from "../../../engines/machine/values.ts";
+import { enter } from "../../../engines/machine/invoke.ts";
+import type { Machine } from "../../../engines/machine/machine.ts";
+import { indexOf, memberOf } from "../../../engines/machine/members.ts";
+import { Slots } from "../../../engines/machine/scope.ts";
+import type { FunctionDefinition } from "../../../engines/machine/syntax.ts";
+import {
+  type Closure,
+  is,
+  isScalar,
+  mapOptions,
+  optionsOf,
+  trailOf,
+  type Value,
+} from "../../../engines/machine/values.ts";
+import { type Detail, keyOf } from "./call-key.ts";
+import type { Input } from "./input.ts";
 
 /** Below this many steps, a call is made again rather than remembered. */
-const MEMOISE_MIN_STEPS = 150;
-/** Following input through a function tells how it is quoted and joined, which is worth more steps. */
-const MEMOISE_MIN_STEPS_WITH_INPUT = 1200;
-const MOST_SUMMARIES = 5000;
-
-/** What a result holds of the input. */
-export type Gives = "nothing" | "escaped" | "free";
+const LEAST_STEPS = 60;
+/** A function that works on the input is followed anew until it has cost this much in all. */
+const STEPS_BEFORE_DEFERRING = 3000;
+const MOST_TRIES = 3;
+const MOST_SUMMARIES = 8000;
 
 /** What one call of a function gave and did. */
 export interface Summary {
-  result: Value;
+  /** Undefined where it depends on the arguments: it is then worked out only if an effect needs it. */
+  result?: Value;
+  /** What the result holds of the input. */
+  gives: "nothing" | "escaped" | "free";
   occurrences: Occurrence[];
   isComplete: boolean;
+  /** Whether it, or a call within it, ran out of steps. */
+  isCutShort: boolean;
+  callsUnknownCode: boolean;
+  /** What it does with all the input that it is given: tests it, or refuses it unless it is plain. */
+  checks?: "tests" | "enforces";
 }
 
 export interface Observed extends Summary {
+  result: Value;
   steps: number;
   /** Whether an argument's value ruled a branch out. */
   isDecided: boolean;
-  /** Whether it tested the input. */
-  isChecking: boolean;
-  gives: Gives;
+  /** False if it stores the input, or checks only a part of it. */
+  isRepeatable: boolean;
 }
 
-/** Remembers dear calls from one handler to the next. Most of a server's code sets up clients and formats answers. */
+/** Remembers costly calls from one handler to the next. Most of a server's code sets up clients and formats answers. */
 export class Summaries {
-  private readonly exact = new Map<string, Summary>();
-  /** Functions that only work on data, with what their results hold. */
-  private readonly pure = new Map<string, Gives>();
-  private readonly ids = new WeakMap<object, number>();
+  private readonly known = new Map<
+    FunctionDefinition,
+    { cost: number; cutFor: Set<number>; byDetail: Map<Detail, Map<string, Summary>> }
+  >();
+  private readonly ofOneHandler: [Map<string, Summary>, key: string][] = [];
   private count = 0;
+  private handlerCount = 0;
+  private readonly isQuiet: (library: string) => boolean;
 
-  /** `unknown` stands in for a result that is not worked out again. */
-  find(closure: Closure, given: Value[], hasInput: boolean, unknown: (gives: Gives) => Value): Summary | undefined {
-    const key = this.keyOf(closure, given, true);
-    const known = hasInput ? undefined : this.exact.get(key);
-    const gives = this.pure.get(key) ?? this.pure.get(this.keyOf(closure, given, false));
-    return known ?? (gives === undefined ? undefined : { result: unknown(gives), occurrences: [], isComplete: true });
+  constructor(isQuiet: (library: string) => boolean) {
+    this.isQuiet = isQuiet;
   }
 
-  keep(closure: Closure, given: Value[], hasInput: boolean, observed: Observed): void {
-    const { result, occurrences, isComplete, steps, isDecided, isChecking, gives } = observed;
-    const givesInput = gives !== "nothing";
-    if (
-      steps < (hasInput && givesInput ? MEMOISE_MIN_STEPS_WITH_INPUT : MEMOISE_MIN_STEPS) ||
-      this.exact.size + this.pure.size > MOST_SUMMARIES
-    )
+  /** Forgets the results that are made of the last handler's input. */
+  endHandler(): void {
+    this.handlerCount++;
+    for (const [summaries, key] of this.ofOneHandler.splice(0)) this.count -= Number(summaries.delete(key));
+  }
+
+  find(closure: Closure, given: Value[], input: Input): Summary | undefined {
+    const known = this.known.get(closure.definition);
+    for (const [detail, summaries] of known?.byDetail ?? []) {
+      const found = summaries.get(keyOf(closure, given, detail, input));
+      if (found) return found.result === undefined ? found : { ...found, result: copyOf(found.result) };
+    }
+    return undefined;
+  }
+
+  keep(closure: Closure, given: Value[], input: Input, observed: Observed): void {
+    const { result, steps, isDecided, isRepeatable, ...summary } = observed;
+    // A function that was made within this call sees variables that may have changed by the next.
+    if (steps < LEAST_STEPS || !isRepeatable || input.isNewer(closure.scope.slots) || this.count > MOST_SUMMARIES)
       return;
-    if (!hasInput && !givesInput) this.exact.set(this.keyOf(closure, given, true), { result, occurrences, isComplete });
-    if (isComplete && occurrences.length === 0 && !isChecking && isData(result) && (hasInput || !givesInput))
-      this.pure.set(this.keyOf(closure, given, isDecided), gives);
+    const known = this.known.get(closure.definition) ?? { cost: 0, cutFor: new Set(), byDetail: new Map() };
+    this.known.set(closure.definition, known);
+    known.cost += steps;
+    if (summary.isCutShort) known.cutFor.add(this.handlerCount);
+    const set = (detail: Detail, kept: Summary, isLasting = true): void => {
+      const key = keyOf(closure, given, detail, input);
+      const summaries = known.byDetail.get(detail) ?? new Map<string, Summary>();
+      if (key === "") return;
+      this.count += Number(!summaries.has(key));
+      known.byDetail.set(detail, summaries.set(key, kept));
+      if (!isLasting) this.ofOneHandler.push([summaries, key]);
+    };
+    const reached = summary.occurrences.filter(({ fromInput }) => fromInput);
+    const names = reached.length > 0 ? input.namesIn(given) : [];
+    const isLasting =
+      reached.every(({ parameters }) => parameters?.every((name) => names.includes(name))) &&
+      // The next handler's try goes further, since it knows what this one has worked out.
+      !(summary.isCutShort && known.cutFor.size < MOST_TRIES);
+    const exact = reached.length > 0 ? "parameters" : "values";
+    const isPure = !isDecided && summary.occurrences.length === 0 && summary.isComplete;
+    const isDeferred = isLasting && known.cost > STEPS_BEFORE_DEFERRING && this.isData(result);
+    if (isDeferred && (isPure || summary.gives !== "nothing")) set(isPure ? "objects" : exact, summary);
+    else if (isLasting && summary.gives === "nothing") set(exact, { ...summary, result: copyOf(result) });
+    else set("parameters", { ...summary, result: copyOf(result) }, false);
   }
 
-  private keyOf({ definition, scope }: Closure, given: Value[], withValues: boolean): string {
-    const shapes = given.map((value) => this.shapeOf(value, withValues, 0));
-    // A nested function also depends on the variables that it was made with.
-    return [this.idOf(definition), this.idOf(scope), withValues, ...shapes].join("\n");
-  }
-
-  private shapeOf(value: Value, withValues: boolean, depth: number): string {
-    const shapes = optionsOf(value)
-      .slice(0, 12)
-      .map((option) => {
-        const inner = (parts: Value[]): string =>
-          depth > 0
-            ? ""
-            : parts
-                .slice(0, 24)
-                .map((part) => this.shapeOf(part, withValues, 1))
-                .join();
-        if (isScalar(option)) return withValues ? String(option).slice(0, 200) : "";
-        if (is(option, "foreign"))
-          return `${option.isInput ? "input" : option.origin.startsWith("%") ? "" : option.origin}${withValues ? (option.sketch?.slice(0, 200) ?? "") : ""}`;
-        if (is(option, "list")) return `[${withValues ? inner(option.items) : ""}]`;
-        if (is(option, "struct"))
-          return `${is(option.type, "type") ? this.idOf(option.type) : ""}{${withValues ? inner([...option.slots.values()]) : ""}}`;
-        return is(option, "closure")
-          ? `${this.idOf(option.definition)}@${this.idOf(option.scope)}`
-          : String(this.idOf(option));
-      });
-    return [...new Set(shapes)].join("|");
-  }
-
-  private idOf(object: object): number {
-    if (!this.ids.has(object)) this.ids.set(object, this.count++);
-    return this.ids.get(object) ?? 0;
+  /** Whether a value is of no account until an effect is given it: it is no function, client or command. */
+  private isData(value: Value, depth = 0): boolean {
+    return optionsOf(value).every((option) => {
+      if (is(option, "foreign")) return option.origin.startsWith("%") || this.isQuiet(option.origin);
+      if (is(option, "list"))
+        return depth > 1 || (!isOption(option.items[1]) && option.items.every((item) => this.isData(item, depth + 1)));
+      if (!is(option, "struct")) return isScalar(option);
+      if (/client|api|service|store|manager|session|conn|builder/i.test(option.type?.name ?? "")) return false;
+      return depth > 1 || [...option.slots.values()].every((held) => this.isData(held, depth + 1));
+    });
   }
 }
 
-/** Whether nothing is lost, for effects, by not knowing a value: it is no function, client or statement. */
-function isData(value: Value, depth = 0): boolean {
-  return optionsOf(value).every((option) => {
-    if (is(option, "list")) return depth > 0 || option.items.every((item) => isData(item, 1));
-    if (is(option, "struct")) return !/client|api|service|store|manager|session|conn/i.test(option.type?.name ?? "");
-    if (is(option, "foreign")) return !/client|session|connect/i.test(option.name);
-    return isScalar(option);
+/** The value of a call that was put off, or of a part of it. Any other value is given back. */
+export function workedOut(machine: Machine, value: Value): Value {
+  return mapOptions(value, (option) => {
+    const trail = trailOf(option).filter((step) => is(step, "foreign"));
+    const root = trail.at(-1);
+    const steps = trail.slice(0, -1).reverse();
+    if (!root?.deferred || !root.call || steps.some(({ call, parts }) => call || parts)) return option;
+    const { deferred } = root;
+    deferred.result ??= enter(machine, deferred.closure, root.call);
+    const whole = workedOut(machine, deferred.result);
+    return steps.reduce<Value>(
+      (held, { name, key = 0 }) => (name === "[]" ? indexOf(machine, held, key) : memberOf(machine, held, name)),
+      whole,
+    );
+  });
+}
+
+function isOption(word: Value | undefined): boolean {
+  return typeof word === "string" && /^--?\w/.test(word);
+}
+
+/** The caller may add to a list or a dictionary, which the next caller must not see. */
+function copyOf(value: Value): Value {
+  return mapOptions(value, (option) => {
+    if (is(option, "list")) return { ...option, items: option.isTuple ? option.items.map(copyOf) : [...option.items] };
+    return is(option, "struct") && !option.type ? { ...option, slots: new Slots(option.slots) } : option;
   });
 }

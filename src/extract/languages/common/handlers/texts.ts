@@ -1,18 +1,19 @@
 import { type Field, namesRecipients } from "../../../effects/requests.ts";
-import type { Hole, Text } from "../../../effects/text.ts";
+import { type Hole, hasFreeInput, type Text } from "../../../effects/text.ts";
 import {
   entriesOf,
   type Foreign,
   is,
   isScalar,
-  mayBeInput,
   optionsOf,
   plain,
   type Value,
   withoutSettings,
 } from "../../../engines/machine/values.ts";
-import { anyOf, oneOf } from "../../../text/patterns.ts";
+import { oneOf } from "../../../text/patterns.ts";
+import { isEscaping } from "./escapes.ts";
 import type { Input } from "./input.ts";
+import { workedOut } from "./summaries.ts";
 
 const MOST_FORMS = 6;
 const MOST_VALUES = 200;
@@ -25,17 +26,6 @@ const KEEPS_TEXT = oneOf(
 );
 const JOINS_PATH = /^(?:urljoin|joinpath|Join(?:Path)?)$/;
 export const MAKES_TEMPORARY = /^(?:mk[ds]?temp|\w*Temporary\w+|(?:Create|Mkdir)Temp|Temp(?:File|Dir))$/;
-export const ESCAPES = anyOf(
-  [
-    /^(?:int|float|bool|len|round|abs|Atoi|Parse(?:Int|Uint|Float|Bool)|Format(?:Int|Float|Bool)|Identifier)$/,
-    /^(?:Literal|UUID|str[fp]time|(?:from)?isoformat|ParseDuration|hexdigest|Sum\w*|b64encode)$/,
-    /^(?:EncodeToString|(?:Get|Require)(?:Int|Float|Bool))$/,
-    /quote(?!d)|(?<!un)escape|saniti[sz]e/,
-  ],
-  "i",
-);
-
-const SERIALISES = /^(?:dumps|repr|Marshal)$/;
 
 /** Turns the evaluator's values into the texts that effects are made of. */
 export class Texts {
@@ -48,10 +38,13 @@ export class Texts {
     this.isForShell = isForShell;
   }
 
-  /** The forms that a value can have, those with input first. There is always one. */
+  /** The forms that a value can have, those with free input first. There is always one. */
   forms(value: Value | undefined): Text[] {
-    const present = optionsOf(withoutSettings(value ?? null)).filter((option) => option !== null);
-    const ranked = present.toSorted((left, right) => rankOf(right) - rankOf(left));
+    const present = optionsOf(withoutSettings(workedOut(this.input.machine, value ?? null)))
+      .flatMap((option) => (is(option, "foreign") && option.alternatives) || [option])
+      .filter((option) => option !== null);
+    const ranked =
+      present.length > 1 ? present.toSorted((left, right) => this.rankOf(right) - this.rankOf(left)) : present;
     const forms = ranked.slice(0, MOST_FORMS).flatMap((option) => this.formsOfOption(plain(option)));
     return forms.length > 0 ? forms.slice(0, MOST_FORMS) : [[{}]];
   }
@@ -63,11 +56,15 @@ export class Texts {
   /** Each string of a request's body or query, under its nearest key. */
   fields(value: Value | undefined, key?: string, depth = 0): Field[] {
     return optionsOf(value).flatMap((option): Field[] => {
-      if (option === null || --this.left < 0 || depth > DEEPEST_FIELD) return [];
+      if (option === null) return [];
+      const isDeferred = is(option, "foreign") && option.deferred;
+      if (--this.left < 0 || depth > DEEPEST_FIELD || isDeferred) return [{ key, text: this.holesIn([option]) }];
       if (is(option, "list")) return option.items.flatMap((item) => this.fields(item, key, depth + 1));
-      const call = is(option, "foreign") && !option.parts && !this.input.holeOf(option) ? option.call : undefined;
+      const isMade = is(option, "foreign") && !option.parts && !this.input.isIn(option.of);
+      const call = isMade ? option.call : undefined;
       if (!call && !is(option, "struct")) return [{ key, text: this.first(option) }];
-      const entries = call ? [...call.named, ...call.args.entries()] : entriesOf(option);
+      const set = is(option, "foreign") ? (option.slots ?? []) : [];
+      const entries = call ? [...call.named, ...call.args.entries(), ...set] : entriesOf(option);
       const keyOf = (inner: Value): string | undefined =>
         typeof inner === "string" && !namesRecipients(key ?? "") ? inner : key;
       return entries.flatMap(([inner, item]) => this.fields(item, keyOf(inner), depth + 1));
@@ -76,44 +73,33 @@ export class Texts {
 
   private formsOfOption(value: Value): Text[] {
     if (isScalar(value)) return [[String(value)]];
-    if (--this.left < 0 && !(is(value, "foreign") && !value.parts && !value.call && this.input.holeOf(value)))
-      return [[mayBeInput(value) ? { inputs: [], constrained: true } : {}]];
-    if (!is(value, "foreign")) return [this.holesIn(this.input.within(value))];
+    if (!is(value, "foreign")) return [this.holesIn([value])];
     const { name, parts, call, sketch, origin, of } = value;
-    // A long template is many joins deep. What holds no input is then kept as its sketch.
-    if (parts && !value.isInput && this.left < MOST_VALUES / 2) return [[sketch ?? {}]];
+    // A long template is many joins deep. What is left of it is then kept as its sketch, with its input at the end.
+    if (--this.left < (value.isInput ? 0 : MOST_VALUES / 2) && (parts || this.left < 0))
+      return [[...(sketch ? [sketch] : []), ...(value.isInput || !sketch ? this.holesIn([value]) : [])]];
     if (origin === "net/http" && name.startsWith("Method")) return [[name.slice("Method".length).toUpperCase()]];
     if (origin === "sys" && name === "executable") return [["python"]];
     const given = call ? [...call.args, ...call.named.values()] : [];
-    const added = (): Hole[] => this.holesIn(this.input.within(...given));
-    if (parts) return this.joined(parts).map((form) => [...form, ...(call ? added() : [])]);
+    if (parts) return this.joined(parts).map((form) => [...form, ...(call ? this.holesIn(given) : [])]);
     const subject = call && (isPackage(call.receiver) ? given[0] : call.receiver);
-    if (call && (ESCAPES.test(name) || this.quotes(name, given)))
-      return [this.holesIn(this.input.within(subject, ...given)).map((hole) => ({ ...hole, constrained: true }))];
-    if (call && JOINS_PATH.test(name))
-      return this.joined(
-        [...(subject === given[0] ? [] : [subject ?? ""]), ...given].flatMap((part, at) =>
-          at > 0 ? ["/", part] : [part],
-        ),
-      );
-    if (call && KEEPS_TEXT.test(name)) {
-      const others = this.input.within(...given.filter((each) => each !== subject));
-      return this.forms(subject).map((form) => (others.length > 0 ? [...form, ...this.holesIn(others)] : form));
+    if (isEscaping(value, this.isForShell))
+      return [this.holesIn([value, subject, ...given]).map((hole) => ({ ...hole, constrained: true }))];
+    if (call && JOINS_PATH.test(name)) {
+      const steps = [...(subject === given[0] ? [] : [subject ?? ""]), ...given];
+      return this.joined(steps.flatMap((part, at) => (at > 0 ? ["/", part] : [part])));
     }
+    if (call && KEEPS_TEXT.test(name)) {
+      const others = this.input.holesIn(
+        given.filter((each) => each !== subject),
+        this.isForShell,
+      );
+      return this.forms(subject).map((form) => [...form, ...others]);
+    }
+    if (!call && name === "parent" && of) return this.forms(of).map(folderOf);
     if (!value.isInput) return [sketch ? [sketch] : [{ name: nameOf(value) }]];
-    const own = this.input.holeOf(value);
-    if (own && (own.inputs?.length || !call)) return [[own]];
-    return call
-      ? [this.holesIn(this.input.within(subject, ...given))]
-      : name === "[]" || name === "text"
-        ? this.forms(of)
-        : [this.holesIn(this.input.within(of))];
-  }
-
-  /** Whether a call makes a literal of a text. A shell still expands what stands in double quotes. */
-  private quotes(name: string, given: Value[]): boolean {
-    const replaced = /^replace(?:All)?$/i.test(name) ? given.find((each) => typeof each === "string") : undefined;
-    return replaced === "'" || (!this.isForShell && (replaced === '"' || SERIALISES.test(name)));
+    const isPart = !call && (name === "[]" || name === "text") && !this.input.parameterOf(value);
+    return isPart && of !== this.input.whole ? this.forms(of) : [this.holesIn([value])];
   }
 
   private joined(parts: readonly Value[]): Text[] {
@@ -126,20 +112,23 @@ export class Texts {
     );
   }
 
-  /** All the input in some values, without the fixed text around it. */
-  private holesIn(values: Foreign[]): Hole[] {
-    const parts = values
-      .slice(0, MOST_FORMS * 4)
-      .flatMap((value) => this.forms(value))
-      .flat();
-    const holes = parts.filter((part): part is Hole => typeof part !== "string" && part.inputs !== undefined);
-    return holes.length > 0 ? holes.slice(0, MOST_FORMS * 4) : [{}];
+  private holesIn(values: (Value | undefined)[]): Hole[] {
+    const holes = this.input.holesIn(values, this.isForShell);
+    return holes.length > 0 ? holes : [{}];
+  }
+
+  private rankOf(value: Value): number {
+    if (!is(value, "foreign")) return value === "" ? 0 : 2;
+    if (value.isInput) return hasFreeInput(this.holesIn([value])) ? 4 : 3;
+    return value.sketch ? 2 : 0;
   }
 }
 
-function rankOf(value: Value): number {
-  if (is(value, "foreign")) return value.isInput ? 3 : value.sketch ? 2 : 0;
-  return value === "" ? 0 : 2;
+/** A path without its last name, where the code puts one there. */
+function folderOf(path: Text): Text {
+  const at = path.findLastIndex((part) => typeof part === "string" && part.includes("/"));
+  const part = path[at];
+  return typeof part === "string" ? [...path.slice(0, at), part.slice(0, part.lastIndexOf("/"))] : path;
 }
 
 /** Whether a call is of a package's function, as opposed to a method of a value. */

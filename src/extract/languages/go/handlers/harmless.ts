@@ -4,15 +4,19 @@ import type { ExternalCall } from "../../common/handlers/external-call.ts";
 const QUIET_MODULES = anyOf([
   /mcp|modelcontextprotocol|json|yaml|toml|mapstructure|uuid|errors|log|zap|opentelemetry|prometheus/,
   /sentry|^golang\.org\/x\/|samber\/lo|spf13|cast$|validator|goquery|markdown|bluemonday|mimetype/,
-  /glob|humanize|apimachinery|k8s\.io\/utils/,
+  /glob|humanize|goldmark|blackfriday|semver|lru|go-cache|protobuf|decimal|go-diff|jwt|apimachinery|k8s\.io\/utils/,
 ]);
 const DATA_METHODS = oneOf(
   "Error String Bytes Len Close Lock Unlock RLock RUnlock Wait Done Err Value Next Scan Format Unix\\w* UTC Add Sub Before After",
   "Is[A-Z]\\w* Has[A-Z]\\w* Get[A-Z]?\\w* Require\\w+ Set Load Store Encode Decode Read\\w* Write\\w* Name Size Mode ModTime Seconds",
-  "Debug\\w* Info\\w* Warn\\w* Error\\w+ Print\\w* With\\w* Msgf? Str Do Stop Columns Int64 Float64 Validate",
+  "Debug\\w* Info\\w* Warn\\w* Error\\w+ Print\\w* With\\w* Msgf? Str Do Stop End Round SetAttributes SetStatus RecordError Marshal\\w* Columns Int64 Float64 Validate",
+);
+const ACTS = oneOf(
+  "(?:Delete|Remove|Drop|Destroy|Kill|Exec|Run|Eval|Call|Invoke|Shell|Put|Post|Send|Publish|Push|Commit|Save|Upload|Create|Update)\\w*",
+  "(?:Insert|Apply|Patch|Install|Uninstall|Start|Restart|Submit|Enqueue|Dispatch)\\w*",
 );
 const BUILT_IN = oneOf(
-  "delete close cap clear min max panic recover print println u?int\\d* byte rune error cancel\\w*",
+  "delete close cap clear min max panic recover print println real imag complex uintptr u?int\\d* byte rune error cancel\\w*",
 );
 
 /** The standard library, and modules that only work on data, apart from those of their calls that are in the tables. */
@@ -24,8 +28,12 @@ export function isQuiet(library: string): boolean {
 }
 
 export function isHarmless({ name, library, receiverName, chain }: ExternalCall): boolean {
-  if (isQuiet(library) || chain[0]?.isInput) return true;
-  if (receiverName === "") return library !== "" || BUILT_IN.test(name);
-  // A library's call that takes no context only builds or reads a value.
-  return library !== "" || DATA_METHODS.test(name);
+  if (isQuiet(library) || (chain[0]?.isInput && !ACTS.test(name))) return true;
+  if (receiverName === "") return library === "" && BUILT_IN.test(name);
+  return DATA_METHODS.test(name) || /^(?:New|Parse|Must)/.test(name);
+}
+
+/** A call that takes no context only builds or reads a value, unless its name says otherwise. A lost function may do anything. */
+export function mayAct({ name, library, receiverName }: ExternalCall): boolean {
+  return (library === "" && receiverName === "") || (ACTS.test(name) && !/Option/.test(name));
 }

@@ -1,17 +1,27 @@
 import { evaluate } from "../../../engines/machine/evaluate.ts";
-import { Slots, struct } from "../../../engines/machine/scope.ts";
-import { type Closure, derived, foreign, is, LOST, mapOptions, type Value } from "../../../engines/machine/values.ts";
-import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
+import { type Scope, Slots, struct } from "../../../engines/machine/scope.ts";
+import type { Expression } from "../../../engines/machine/syntax.ts";
+import {
+  type Closure,
+  derived,
+  foreign,
+  is,
+  LOST,
+  mapOptions,
+  optionsOf,
+  type Value,
+} from "../../../engines/machine/values.ts";
+import { type ExternalCall, isLost, type Table } from "../../common/handlers/external-call.ts";
 import type { Input } from "../../common/handlers/input.ts";
-import type { HandlerLanguage } from "../../common/handlers/language.ts";
+import { type HandlerLanguage, MOST_METHODS } from "../../common/handlers/language.ts";
 import type { Declaration, Project } from "../project.ts";
 import type { Runtime } from "../runtime.ts";
-import { isHarmless } from "./harmless.ts";
+import { isHarmless, isQuiet, mayAct } from "./harmless.ts";
 import { clientCalls, databaseCalls, requestCalls } from "./services.ts";
 import { codeCalls, fileCalls, processCalls } from "./system.ts";
 
 const TABLES: Table[] = [processCalls, codeCalls, fileCalls, requestCalls, databaseCalls, clientCalls];
-const MOST_METHODS = 3;
+const FEW_METHODS = 3;
 /** How a server without an SDK names the function that runs a tool. */
 const CALLS_TOOL = /[.:](?:(?:handle)?(?:call|execute|dispatch|invoke)Tool|handleTools?Call)$/i;
 const COMMON_METHODS = /^(?:Error|String|Close|Len|Lock|Unlock|Name|Info|Debug|Warn|Printf?|Write|Read|Unwrap)$/;
@@ -25,9 +35,13 @@ export function handlerLanguage(runtime: Runtime, { declarations }: Project): Ha
       library === "reflect" && name === "Call"
         ? chain.flatMap((step) => (step.name === "ValueOf" && step.call?.args) || [])
         : undefined,
-    effectsOf: (call) => TABLES.reduce<ReturnType<Table>>((found, table) => found ?? table(call), undefined),
+    tables: TABLES,
     isHarmless,
+    mayAct,
+    isQuiet,
+    typed: (value, type, scope) => typed(runtime, value, type, scope),
     methodsFor: (call) => methodsFor(runtime, call),
+    unset: (name, { file }) => optionsOf(instanceOf(runtime, runtime.packages.declaredType(name, file))),
     member: (object, name, found) => byDeclaredType(runtime, object, name, found),
     argumentsFor: (handler, { name, input }) => ({ args: argumentsFor(runtime, handler, name, input) }),
     sharedHandlers: () =>
@@ -59,26 +73,52 @@ function argumentsFor({ machine, types }: Runtime, handler: Closure, tool: strin
   });
 }
 
+/** A parameter or a result that was lost track of still has a type. Of several results, the first is the one that matters. */
+function typed(runtime: Runtime, value: Value, written: Expression | undefined, scope: Scope): Value {
+  if (!written) return value;
+  return mapOptions(value, (option) => {
+    if (is(option, "list") && option.isTuple && optionsOf(option.items[0]).some(isUnknown))
+      return { ...option, items: option.items.with(0, typed(runtime, option.items[0] ?? null, written, scope)) };
+    return (isUnknown(option) && instanceOf(runtime, evaluate(runtime.machine, written, scope))) || option;
+  });
+}
+
+function instanceOf({ types }: Runtime, written: Value | undefined): Value | undefined {
+  const type = types.pointee(written);
+  return is(type, "foreign") && type.origin !== LOST ? derived(type, type.name) : types.likeliest(type, "");
+}
+
+/** What a program keeps in a context or a synchronised holder is its own. */
+function isHeld(value: Value): boolean {
+  return is(value, "foreign") && value.call !== undefined && HOLDS.test(`${value.origin}.${value.name}`);
+}
+
+function isUnknown(value: Value): boolean {
+  return isLost(value) || isHeld(value);
+}
+
 /** A field that is only set once the server runs still has a type, which says whose methods are called on it. */
 function byDeclaredType({ types }: Runtime, object: Value, name: string, found: Value): Value {
-  // What a program keeps in a context or a synchronised holder is its own.
-  if (is(object, "foreign") && object.call && HOLDS.test(`${object.origin}.${object.name}`))
-    return derived(foreign(object.name), name);
-  const field = is(object, "struct") ? types.fieldsOf(object.type).find((each) => each.name === name) : undefined;
-  if (!field || !is(object, "struct")) return found;
+  if (is(object, "foreign") && isHeld(object)) return derived(foreign(object.name), name);
+  if (!is(object, "struct") || !optionsOf(found).some((option) => option === null || isLost(option))) return found;
+  const fields = types.fieldsOf(object.type);
+  const field = fields.find((each) => each.name === name);
+  if (!field) {
+    const embedded = fields.flatMap(
+      (each) => (each.isEmbedded && types.pointee(types.typeOf(each, object.type))) || [],
+    );
+    const base = embedded.find((type) => is(type, "foreign") && !isQuiet(type.origin) && type.origin !== LOST);
+    return is(base, "foreign") && isLost(found) ? derived(derived(base, base.name), name) : found;
+  }
   return mapOptions(found, (option) => {
-    const isUnset =
-      option === null || (is(option, "foreign") && option.origin === LOST && !option.isInput && !option.parts);
+    const isUnset = option === null || isLost(option);
     const type = isUnset ? types.pointee(types.typeOf(field, object.type)) : undefined;
     if (is(type, "foreign") && type.origin !== LOST) return derived(type, name);
     return (isUnset && types.filled(type, foreign(name))) || option;
   });
 }
 
-function methodsFor(
-  runtime: Runtime,
-  { name, library, receiverName, call, chain }: ExternalCall,
-): Closure[] | undefined {
+function methodsFor(runtime: Runtime, { name, library, receiverName, call, chain }: ExternalCall): Closure[] {
   if (
     library !== "" ||
     receiverName === "" ||
@@ -90,18 +130,18 @@ function methodsFor(
     .methodsNamed(name)
     .filter(({ receiver = "", file }) => !STAND_INS.test(receiver + file.path));
   const near = named.filter(({ file }) => file.path === call.at.file);
-  const declared = near.length > 0 && (chain[0]?.isInput || named.length > MOST_METHODS) ? near : named;
+  const declared = near.length > 0 && (chain[0]?.isInput || named.length > FEW_METHODS) ? near : named;
   const open = new Set(runtime.machine.stack.map(({ definition }) => definition));
   const fits = ({ definition }: Closure): boolean =>
     !open.has(definition) &&
     (definition.parameters.length === call.args.length + 1 || definition.parameters.at(-1)?.rest !== undefined);
-  if (declared.length > MOST_METHODS * 3) return undefined;
-  const methods = declared.flatMap((each) => bound(runtime, each)).filter(fits);
+  const methods = declared
+    .slice(0, MOST_METHODS * 3)
+    .flatMap((each) => bound(runtime, each))
+    .filter(fits);
   // The input's own type is the program's too, so its methods are called on the input itself.
   const receiver = chain[0]?.isInput ? call.receiver : undefined;
-  return methods.length > MOST_METHODS
-    ? undefined
-    : methods.map((method) => (receiver ? { ...method, bound: [receiver] } : method));
+  return methods.map((method) => (receiver ? { ...method, bound: [receiver] } : method));
 }
 
 function bound({ packages, types }: Runtime, declaration: Declaration): Closure[] {

@@ -1,8 +1,9 @@
-import { readOnlyEffect, storeEffect } from "../../../effects/queries.ts";
+import { accessOfName } from "../../../effects/occurrence.ts";
+import { queryEffect, readOnlyEffect } from "../../../effects/queries.ts";
 import { sketchOf } from "../../../effects/text.ts";
 import { is, optionsOf, trailOf, type Value } from "../../../engines/machine/values.ts";
 import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
-import { clientEffects, httpEffect, statementEffects } from "../../common/handlers/services.ts";
+import { clientEffects, httpEffect, operationEffects, statementEffects } from "../../common/handlers/services.ts";
 import { isQuiet } from "./harmless.ts";
 
 const HTTP_LIBRARIES = /^net\/http$|resty|retryablehttp|imroc\/req/;
@@ -36,24 +37,35 @@ export const databaseCalls: Table = (call) => {
   const prepared = chain.find((step) => step.call && step.name.startsWith("Prepare"))?.call?.args.at(-1);
   if (prepared !== undefined)
     return TAKES_STATEMENT.test(name) ? statementEffects(call, prepared, DATABASES.test(library)) : [];
-  const effects = TAKES_STATEMENT.test(name) ? statementEffects(call, args[0], DATABASES.test(library)) : undefined;
-  if (effects || !STORES.test(library) || SETS_UP.test(name)) return effects;
-  return [
-    storeEffect(
-      name,
-      call.fields(args).map(({ text }) => text),
-    ),
-  ];
+  const position = /sqlx/.test(library) && /^(?:Get|Select)(?:Context)?$/.test(name) ? 1 : 0;
+  const isStatement = position > 0 || TAKES_STATEMENT.test(name);
+  const effects = isStatement ? statementEffects(call, args[position], DATABASES.test(library)) : undefined;
+  // A condition that is given as text becomes part of the query's.
+  if (/gorm/.test(library) && /^(?:Where|Order|Having|Joins)$/.test(name) && !is(args[0], "struct"))
+    return call.forms(args[0]).map((text) => queryEffect(["SELECT ", ...text], call.reaching()));
+  return effects || !STORES.test(library) || SETS_UP.test(name) || /^(?:Result|Err|Val|Next|Decode|All)$/.test(name)
+    ? effects
+    : operationEffects(call);
 };
 
 /** By Go's custom, a library's call takes a context exactly when it waits for something outside the program. */
 export const clientCalls: Table = (call) => {
   const { name, library } = call;
   const isOutside = library === "" ? call.receiverName !== "" : library.includes(".") && !isQuiet(library);
-  return isOutside && (isContext(call.call.args[0]) || call.isOnClient) && !SETS_UP.test(name)
+  return isOutside && (isContext(call.call.args[0]) || call.isOnClient || isOfApi(call)) && !SETS_UP.test(name)
     ? clientEffects(call)
     : undefined;
 };
+
+/** An operation on something that a service's own package made. */
+function isOfApi({ name, library, chain }: ExternalCall): boolean {
+  return (
+    /[/-](?:api|client|sdk|bindings)\b/.test(library) &&
+    accessOfName(name) !== undefined &&
+    chain.length > 1 &&
+    !/^(?:Get|Set|Add)/.test(name)
+  );
+}
 
 function isReadOnly(options: Value): boolean {
   const mode = is(options, "struct") ? options.slots.get("AccessMode") : undefined;

@@ -2,7 +2,7 @@ import { fileEffect } from "../../../effects/files.ts";
 import { codeEffect, processEffect, shellEffect } from "../../../effects/processes.ts";
 import { secretEffect } from "../../../effects/secrets.ts";
 import { hasInput } from "../../../effects/text.ts";
-import { is, list, optionsOf } from "../../../engines/machine/values.ts";
+import { is, itemsOf, list, mapOptions, optionsOf, trailOf, type Value } from "../../../engines/machine/values.ts";
 import type { Table } from "../../common/handlers/external-call.ts";
 import { MAKES_TEMPORARY } from "../../common/handlers/texts.ts";
 
@@ -29,7 +29,13 @@ export const processCalls: Table = (call) => {
     call: { args, receiver },
   } = call;
   if (library.endsWith("/ssh") && RUNS.test(name)) return call.forms(args[0], true).map((text) => shellEffect(text));
+  if (name === "StartProcess" || (library === "syscall" && /Exec$/.test(name)))
+    return call.commands(args[1]).map((words) => processEffect(words));
   if (library !== "os/exec") return undefined;
+  // A command may be written out, or given more arguments once it is made.
+  const listed =
+    RUNS.test(name) && (is(receiver, "struct") || is(receiver, "foreign")) ? receiver.slots?.get("Args") : undefined;
+  if (listed !== undefined) return call.commands(withOriginal(listed)).map((words) => processEffect(words));
   if (name.startsWith("Command"))
     return call.commands(list(args.slice(name === "Command" ? 0 : 1))).map((words) => processEffect(words));
   // An interpreter may be handed its code on standard input.
@@ -38,6 +44,17 @@ export const processCalls: Table = (call) => {
   const words = command?.call?.args.slice(command.name === "Command" ? 0 : 1);
   return words && hasInput(stdin) ? call.commands(list(words)).map((each) => processEffect(each, stdin)) : undefined;
 };
+
+/** `append(command.Args, …)` opens with the words that the command was made with. */
+function withOriginal(words: Value): Value {
+  return mapOptions(words, (option) => {
+    const [first, ...rest] = itemsOf(option);
+    const made = trailOf(first).find((step) => is(step, "foreign") && step.call && step.name.startsWith("Command"));
+    return is(made, "foreign") && made.call
+      ? list([...made.call.args.slice(Number(made.name !== "Command")), ...rest])
+      : option;
+  });
+}
 
 export const codeCalls: Table = (call) =>
   INTERPRETERS.test(call.library) && EVALUATES.test(call.name)
@@ -77,7 +94,7 @@ export const fileCalls: Table = (call) => {
     return effect && [effect];
   }
   if (name.startsWith("Mkdir") && name !== "MkdirTemp")
-    return [fileEffect("file-write", call.text(args[0]))].filter(({ controlled }) => controlled);
+    return [fileEffect("file-write", call.text(args[0]))].filter(({ isCallersPath }) => isCallersPath);
   const [kind, position = 0] =
     name === "OpenFile" ? ([isWritten ? "file-write" : "file-read"] as const) : (FILES.get(name) ?? []);
   return (

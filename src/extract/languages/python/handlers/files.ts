@@ -1,13 +1,16 @@
 import { type FileEffectKind, fileEffect } from "../../../effects/files.ts";
 import { sketchOf } from "../../../effects/text.ts";
-import { is, trailOf, type Value } from "../../../engines/machine/values.ts";
+import { is, optionsOf, trailOf, type Value } from "../../../engines/machine/values.ts";
 import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
 import { MAKES_TEMPORARY } from "../../common/handlers/texts.ts";
 
 const DELETES = /^(?:(?:os|aiofiles)\.(?:remove|unlink|rmdir|removedirs)|shutil\.rmtree|send2trash\.send2trash)$/;
 const COPIES = /^(?:shutil\.(?:copy\w*(?<!obj)|move|unpack_archive)|os\.(?:rename|replace|symlink|link))$/;
-const CHANGES = /^(?:os\.(?:chmod|chown|truncate)|\w+\.(?:savefig|to_(?:csv|excel|parquet)|imwrite|extractall))$/;
+const CHANGES =
+  /^(?:os\.(?:chmod|chown|truncate)|\w+\.(?:savefig|to_(?:csv|excel|parquet|json|pickle)|imwrite|extractall|write_(?:csv|image|html)))$/;
 const SAVES = /^(?:openpyxl|docx|pptx|PIL|numpy|torch|fitz|pymupdf)\.save$/;
+const LOADS =
+  /^(?:openpyxl\.load_workbook|docx\.Document|pptx\.Presentation|(?:PIL|fitz|pymupdf|pdfplumber)\.open|p\w+\.read_(?!sql|text|bytes)\w+)$/;
 const PATH_METHODS = new Map<string, FileEffectKind>([
   ["read_text", "file-read"],
   ["read_bytes", "file-read"],
@@ -34,6 +37,14 @@ export const fileCalls: Table = (call) => {
   if (DELETES.test(key)) return on("file-delete", call.argument(0, "path"));
   if (COPIES.test(key)) return on("file-write", call.argument(1, "dst"), args[0]);
   if ((CHANGES.test(key) || SAVES.test(key)) && args.length > 0) return on("file-write", args[0]);
+  if (LOADS.test(key) && args.length > 0) return on("file-read", args[0]);
+  if (key === "shutil.make_archive" || key === "urllib.urlretrieve")
+    return on("file-write", args[Number(library === "urllib")]);
+  if (key === "os.open")
+    return on(
+      optionsOf(args[1]).some((flag) => is(flag, "foreign") && /WR|CREAT/.test(flag.name)) ? "file-write" : "file-read",
+      args[0],
+    );
   const isOfPath =
     receiverName !== "" &&
     /^(?:|os|pathlib|tempfile|anyio|aiopath|platformdirs)$/.test(library) &&
@@ -44,8 +55,11 @@ export const fileCalls: Table = (call) => {
   // A path's `unlink` takes no path. Other objects have a method of that name too.
   if (kind && (kind !== "file-delete" || args.length === 0)) return on(kind, receiver, args[0]);
   if (/^(?:mkdir|makedirs)$/.test(name))
-    return on("file-write", isOfPath ? receiver : args[0]).filter(({ controlled }) => controlled);
-  if (name !== "open" || !(isOfPath || /^(?:|io|codecs|aiofiles|gzip|anyio)$/.test(library)))
+    return on("file-write", isOfPath ? receiver : args[0]).filter(({ isCallersPath }) => isCallersPath);
+  if (
+    !/^(?:open|ZipFile)$/.test(name) ||
+    !(isOfPath || /^(?:|io|codecs|aiofiles|gzip|anyio|tarfile|zipfile)$/.test(library))
+  )
     return writtenToFile(call);
   const mode = sketchOf(call.text(call.argument(isOfPath ? 0 : 1, "mode")));
   return on(/^[bt]?[wax]|\+$/.test(mode) ? "file-write" : "file-read", isOfPath ? receiver : call.argument(0, "file"));

@@ -1,3 +1,6 @@
+import { isHousekeeping } from "../../../effects/files.ts";
+import { accessOfName } from "../../../effects/occurrence.ts";
+import { wordsIn } from "../../../effects/text.ts";
 import { oneOf } from "../../../text/patterns.ts";
 import type { ExternalCall } from "../../common/handlers/external-call.ts";
 
@@ -11,6 +14,13 @@ export const QUIET_LIBRARIES = oneOf(
   "fastmcp mcp jsonschema loguru lxml markdown\\w* numpy orjson pandas pydantic\\w* pytz rich scipy starlette structlog",
   "tabulate tenacity yaml opentelemetry sentry_sdk prometheus_client defusedxml networkx sqlglot sqlparse",
   "unidecode fuzzywuzzy rapidfuzz thefuzz icalendar html2text chardet jinja2 humanize validators nbformat openpyxl docx pptx PIL cryptography nacl pglast",
+  "atexit bz2 cmath colorsys configparser errno fcntl filecmp getpass graphlib heapq keyword lzma numbers plistlib pwd quopri",
+  "resource select signal stat sysconfig tarfile token(?:ize)? zipfile __future__ packaging semver toml\\w* tomli\\w* ruamel ujson",
+  "msgpack xmltodict simplejson jmespath jsonpath\\w* regex more_itertools arrow pendulum dateparser tzlocal babel pycountry",
+  "slugify emoji bleach readability\\w* markdownify mistune pygments tqdm colorama termcolor platformdirs appdirs pathspec filelock",
+  "backoff retry\\w* aiolimiter limits ratelimit async_lru marshmallow jwt jose Crypto bcrypt ecdsa base58 sklearn statsmodels sympy",
+  "polars pyarrow matplotlib seaborn plotly cv2 shapely tiktoken nltk spacy jieba tree_sitter\\w* pypdf PyPDF2 pdfplumber fitz pymupdf",
+  "reportlab xlrd xlsxwriter recurring_ical_events vobject croniter phonenumbers fastapi click typer torch faiss rank_bm25 psutil",
 );
 
 /** The methods of texts, lists, dictionaries, paths, models and the like. */
@@ -21,11 +31,13 @@ export const DATA_METHODS = oneOf(
   "is[a-z]+ is_\\w+ exists stat resolve absolute expanduser relative_to with_\\w+ joinpath r?glob iterdir as_\\w+ to_\\w+ from_dict",
   "model_\\w+ dict json text read readlines? write writelines flush seek close aclose tolist isoformat strftime timestamp",
   "total_seconds astimezone date group groups match search sub hexdigest raise_for_status fetch(?:one|all|many) cursor commit",
+  "fromhex hex center expandtabs swapcase isdisjoint \\w+_update rotate elements weekday timetuple groupdict findall finditer lstat",
+  "samefile getvalue terminate kill poll notify\\w* locked task_done get_nowait qsize empty astype reshape head tail mean sum min max item",
   "rollback acquire release wait result cancel done set lower move_to_end most_common start end span translate fromkeys from_bytes bind apply_defaults set_attributes? __\\w+__",
 );
 const BUILT_IN = oneOf(
   "int float bool bytes bytearray complex abs all any ascii bin chr divmod format hash hex id max min oct ord pow print repr round",
-  "sum slice object compile memoryview delattr locals [A-Z]\\w*(?:Error|Exception|Warning) Exception",
+  "sum slice object compile memoryview delattr locals type input list dict set tuple [A-Z]\\w*(?:Error|Exception|Warning) Exception",
 );
 const REPORTS =
   /^(?:debug|info|warn|warning|error|exception|critical|log|report_progress|elicit|sample|[gs]et_state|send_\w+)$/;
@@ -33,7 +45,27 @@ const REPORTS =
 const TABLED_LIBRARIES =
   /^(?:requests|httpx|aiohttp|a?(?:io)?sqlite3?|psycopg\w*|asyncpg|pymysql|sqlalchemy|redis|pymongo|duckdb)$/;
 
-export function isHarmless({ name, library, receiverName }: ExternalCall): boolean {
+/** Verbs that only work something out, besides those that read. */
+const COMPUTES = oneOf(
+  "parse format validate check verify is has can to as from load loads dumps encode decode compute calculate estimate predict embed",
+  "tokeni[sz]e detect extract match compare resolve lookup query filter sort normali[sz]e transform fit rank score render sign",
+  "hash info inspect show view probe stat version connect analy[sz]e summari[sz]e explain build make new with wait track record observe inc labels",
+);
+
+/** A function that was lost track of may do anything. A library's is judged by its name. */
+export function mayAct({ name, library, receiverName }: ExternalCall): boolean {
+  if (library === "" && receiverName === "") return true;
+  const words = wordsIn(name);
+  return (
+    accessOfName(name) !== "read" &&
+    !COMPUTES.test(words[0] ?? "") &&
+    !/^(?:embed|url|str|dict)$/.test(words.at(-1) ?? "")
+  );
+}
+
+export function isHarmless({ name, library, receiverName, call }: ExternalCall): boolean {
+  // What takes work from a queue is not followed.
+  if (/^put(?:_nowait)?$/.test(name)) return isHousekeeping(call.at.file);
   if (QUIET_LIBRARIES.test(library) || TABLED_LIBRARIES.test(library)) return true;
   if (receiverName === "")
     return library === ""
@@ -41,7 +73,8 @@ export function isHarmless({ name, library, receiverName }: ExternalCall): boole
       : /^(?:[A-Z]|build$)/.test(name);
   return (
     DATA_METHODS.test(name) ||
-    (REPORTS.test(name) && /log|ctx|context|session/i.test(receiverName)) ||
+    (REPORTS.test(name) &&
+      (!name.startsWith("send") || /ctx|context|session|notif|progress/i.test(`${receiverName} ${name}`))) ||
     (library !== "" && /^[A-Z]/.test(name))
   );
 }

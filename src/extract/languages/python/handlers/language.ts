@@ -12,14 +12,16 @@ import {
   type Value,
 } from "../../../engines/machine/values.ts";
 import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
-import type { Input } from "../../common/handlers/input.ts";
-import type { Arguments, HandlerLanguage } from "../../common/handlers/language.ts";
+import { type Input, spelling } from "../../common/handlers/input.ts";
+import { type Arguments, type HandlerLanguage, MOST_METHODS } from "../../common/handlers/language.ts";
 import { originOf } from "../reflection.ts";
 import type { Runtime } from "../runtime.ts";
 import { isInjected } from "../schema.ts";
+import { databaseCalls } from "./databases.ts";
+import { Declared } from "./declared.ts";
 import { fileCalls } from "./files.ts";
-import { DATA_METHODS, isHarmless } from "./harmless.ts";
-import { clientCalls, databaseCalls, requestCalls } from "./services.ts";
+import { DATA_METHODS, isHarmless, mayAct, QUIET_LIBRARIES } from "./harmless.ts";
+import { clientCalls, requestCalls } from "./services.ts";
 import { codeCalls, environmentCalls, processCalls } from "./system.ts";
 
 const TABLES: Table[] = [
@@ -31,36 +33,29 @@ const TABLES: Table[] = [
   databaseCalls,
   clientCalls,
 ];
-const MOST_METHODS = 3;
 /** How a server without an SDK names the function that runs a tool. */
 const CALLS_TOOL = /^_?(?:(?:handle_)?(?:call|execute|run|dispatch|invoke)_tool|(?:handle|execute)_tools?(?:_call)?)$/;
 const NAMES_SERVICE = /client|api|service|manager|store|repo|backend|adapter|connection/i;
 
 export function handlerLanguage(runtime: Runtime): HandlerLanguage {
+  const declared = new Declared(runtime);
   return {
     machine: runtime.machine,
-    effectsOf: (call) => TABLES.reduce<ReturnType<Table>>((found, table) => found ?? table(call), undefined),
+    tables: TABLES,
     isHarmless,
+    mayAct,
+    isQuiet: (library) => QUIET_LIBRARIES.test(library),
     methodsFor: (call) => methodsFor(runtime, call),
-
-    member: (object, name, found) =>
-      isOwnState(object, name) ? derived(foreign(is(object, "foreign") ? object.name : ""), name) : found,
+    typed: (value, type, scope) => declared.typed(value, type, scope),
+    member: (object, name, found) => declared.member(object, name, found),
+    unset: (name, scope) => declared.assigned(name, scope),
     argumentsFor: (handler, { name, input, isShared }) =>
       isShared ? sharedArguments(handler, name, input) : ownArguments(runtime, handler, input),
     sharedHandlers: () => {
-      const declared = runtime.servers.callHandlers.flatMap(optionsOf).filter((handler) => is(handler, "closure"));
-      return declared.length > 0 ? declared : functionsNamed(runtime, CALLS_TOOL).slice(0, 1);
+      const registered = runtime.servers.callHandlers.flatMap(optionsOf).filter((handler) => is(handler, "closure"));
+      return registered.length > 0 ? registered : functionsNamed(runtime, CALLS_TOOL).slice(0, 1);
     },
   };
-}
-
-/** What a program keeps in the SDK's context, or in a context variable, is its own. */
-function isOwnState(object: Value, name: string): boolean {
-  if (!is(object, "foreign") || object.isInput) return false;
-  return (
-    /^(?:lifespan_context|state)$/.test(name) ||
-    (object.origin === "contextvars" && object.name === "get" && object.call !== undefined)
-  );
 }
 
 function ownArguments({ machine }: Runtime, handler: Closure, { whole }: Input): Arguments {
@@ -101,8 +96,12 @@ function sharedArguments(handler: Closure, tool: string, { whole }: Input): Argu
   return { args };
 }
 
-function methodsFor(runtime: Runtime, { name, library, receiverName, call }: ExternalCall): Closure[] | undefined {
-  if (library !== "" || receiverName === "" || (DATA_METHODS.test(name) && !NAMES_SERVICE.test(receiverName)))
+function methodsFor(runtime: Runtime, { name, library, receiverName, call, chain }: ExternalCall): Closure[] {
+  if (
+    (library !== "" && !isOwnState(chain)) ||
+    receiverName === "" ||
+    (DATA_METHODS.test(name) && !NAMES_SERVICE.test(receiverName))
+  )
     return [];
   const open = new Set(runtime.machine.stack.map(({ definition }) => definition));
   const count = call.args.length + call.named.size;
@@ -110,7 +109,16 @@ function methodsFor(runtime: Runtime, { name, library, receiverName, call }: Ext
     !open.has(definition) &&
     (definition.parameters.length - bound.length >= count || definition.parameters.some(({ rest }) => rest));
   const methods = methodsNamed(runtime, (each) => each === name).filter(fits);
-  return methods.length <= MOST_METHODS ? methods : undefined;
+  const likely = methods.filter(
+    ({ bound: [object] = [] }) =>
+      is(object, "struct") && spelling(object.type?.name ?? "").endsWith(spelling(receiverName)),
+  );
+  return likely.length > 0 && receiverName.length > 3 ? likely : methods;
+}
+
+/** The SDK and a context variable only hold what the program put there. */
+function isOwnState(chain: ExternalCall["chain"]): boolean {
+  return chain.some(({ name, origin }) => name === "lifespan_context" || origin === "contextvars");
 }
 
 function functionsNamed(runtime: Runtime, name: RegExp): Closure[] {

@@ -1,45 +1,44 @@
-import { storeEffect } from "../../../effects/queries.ts";
 import { clientEffect } from "../../../effects/requests.ts";
 import { sketchOf, type Text } from "../../../effects/text.ts";
-import { is, trailOf, type Value } from "../../../engines/machine/values.ts";
+import { is } from "../../../engines/machine/values.ts";
 import { oneOf } from "../../../text/patterns.ts";
 import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
-import { clientEffects, httpEffect, statementEffects } from "../../common/handlers/services.ts";
+import { clientEffects, httpEffect } from "../../common/handlers/services.ts";
+import { settingsIn } from "../../common/handlers/settings.ts";
 import { DATA_METHODS, QUIET_LIBRARIES } from "./harmless.ts";
 
 const HTTP_LIBRARIES = oneOf("requests\\w* httpx aiohttp urllib3 curl_cffi niquests cloudscraper http");
-const DATABASES = oneOf(
-  "a?(?:io)?sqlite3? psycopg\\w* asyncpg aiopg pg8000 pymysql aiomysql asyncmy mysql MySQLdb mariadb pyodbc pymssql oracledb",
-  "cx_Oracle sqlalchemy sqlmodel databases duckdb chdb clickhouse_\\w+ snowflake trino neo4j cassandra singlestoredb databricks",
-);
-const TAKES_STATEMENT =
-  /^(?:execute\w*|exec_driver_sql|fetch(?:row|val|_all|_one)?|(?:raw_)?query(?:_df)?|sql|run|command|read_sql(?:_query)?)$/;
-const STORES = oneOf(
-  "a?(?:io)?redis valkey pymongo motor elasticsearch opensearchpy chromadb qdrant_client pinecone pymilvus",
-);
 const SERVICES = oneOf(
   "a?(?:io)?boto(?:3|core) google\\w* azure github gitlab atlassian jira slack_sdk stripe twilio sendgrid resend docker kubernetes\\w*",
   "openai anthropic notion_client supabase telethon telegram discord tweepy praw spotipy smtplib aiosmtplib xmlrpc \\w+_(?:sdk|client|api)",
+  "yfinance ccxt akshare tushare arxiv wikipedia\\w* pyzotero ddgs duckduckgo_search yt_dlp whois dns imaplib poplib ftplib ldap3?",
+  "paramiko grpc pika kafka aiokafka confluent_kafka paho nats huggingface_hub playwright patchright selenium pyppeteer crawl4ai",
+  "caldav litellm ollama tavily web3 simple_salesforce jenkins hvac minio dropbox msal msgraph alibabacloud\\w* oci ib_insync",
 );
+const VERBS = /^(?:get|post|put|patch|delete|head)$/;
 const CLIENT = /(?:Client|Api|API|Service|Proxy)$/;
 const ALSO_OPERATIONS = /^(?:get|update|add|remove|insert|set|search|append|keys|exists|count|clear|cancel)$/;
 
 const CREDENTIALS = ["api_key", "token", "access_token", "client_secret", "credentials", "password"];
-const SETS_UP =
-  /^(?:[A-Z]|_|close$|connect$|aclose$|client$|resource$|build$|from_|with_|is_|to_|as_|model_|set_(?:default|timeout)|add_(?:header|argument)|mount$)/;
+/** A library that is set up with such a variable talks to a service. */
+const CONNECTS = /(?:KEY|TOKEN|SECRET|PASSWORD|URL|HOST|ENDPOINT)$/;
+export const SETS_UP =
+  /^(?:[A-Z]|_|close$|connect$|aclose$|client$|resource$|login$|Session$|from_|with_|is_|to_|as_|model_|set_(?:default|timeout)|add_(?:header|argument)|mount$)/;
 
 export const requestCalls: Table = (call) => {
   const { name, library } = call;
   if (library === "urllib") return urllibEffects(call);
+  if (name === "goto" || (library === "feedparser" && name === "parse"))
+    return call.forms(call.given[0]).map((url) => httpEffect({ url }));
   const takesMethod = name === "request" || name === "stream";
-  if (!takesMethod && !/^(?:get|post|put|patch|delete|head)$/.test(name)) return undefined;
+  if (!takesMethod && !VERBS.test(name)) return undefined;
   const address = call.argument(takesMethod ? 1 : 0, "url", "path");
   const urls = call.forms(address);
   const isAddress = urls.some((url) => /^(?:https?:|…?\/)/.test(sketchOf(url)));
   const isClient = /client|session|http|api/i.test(call.receiverName);
   const isOnAnswer = call.chain.slice(1).some((step) => /^(?:json|headers|cookies|params)$/.test(step.name));
   const isRequest = HTTP_LIBRARIES.test(library)
-    ? !isOnAnswer
+    ? !isOnAnswer && !call.chain.slice(1).some((step) => step.call && VERBS.test(step.name))
     : isClient && (isAddress || (library === "" && /^(?:post|put|patch|request)$/.test(name)));
   if (!isRequest || address === undefined) return undefined;
   const base = call.setting("base_url");
@@ -61,77 +60,34 @@ function urllibEffects(call: ExternalCall): ReturnType<Table> {
     .map((verb) => httpEffect({ method: verb, url: call.text(address), fields: call.fields([body]) }));
 }
 
-export const databaseCalls: Table = (call) => {
-  const { name, library } = call;
-  const statement = call.argument(0, "query", "sql", "statement", "operation");
-  // An expression that a library built is no text, and binds what it is given.
-  const isBuilt =
-    is(statement, "foreign") &&
-    /^sql(?:alchemy|model)$/.test(statement.origin) &&
-    statement.name !== "text" &&
-    !statement.parts;
-  if (isBuilt && TAKES_STATEMENT.test(name))
-    return [
-      storeEffect(
-        builderOf(statement),
-        call.fields().map(({ text }) => text),
-      ),
-    ];
-  const effects =
-    TAKES_STATEMENT.test(name) && !is(statement, "type")
-      ? statementEffects(call, statement, DATABASES.test(library))
-      : undefined;
-  if (effects) return effects;
-  const isSession =
-    /^sql(?:alchemy|model)$/.test(library) &&
-    /^(?:add|add_all|delete|merge)$/.test(name) &&
-    /session|db/i.test(call.receiverName);
-  const isStore =
-    isSession ||
-    (STORES.test(library) && !SETS_UP.test(name) && !isOnAnswer(call)) ||
-    /^(?:delete|insert|update)_(?:one|many)$/.test(name);
-  return isStore
-    ? [
-        storeEffect(
-          name,
-          call.fields().map(({ text }) => text),
-          call.receiverName,
-        ),
-      ]
-    : undefined;
-};
-
-/** The `delete` of `delete(Note).where(…)`. */
-function builderOf(statement: Value): string {
-  const names = trailOf(statement).flatMap((step) => (is(step, "foreign") && step.call ? [step.name] : []));
-  return names.at(-1) ?? "";
-}
-
 export const clientCalls: Table = (call) => {
   const { name, library, chain } = call;
-  if (library === "socket" && /^send(?:all|to)?$/.test(name)) return [clientEffect(library, "", call.fields())];
-  if (
-    (call.receiverName === "" && !chain.slice(1).some((step) => step.call)) ||
-    QUIET_LIBRARIES.test(library) ||
-    HTTP_LIBRARIES.test(library)
-  )
-    return undefined;
-  if (SETS_UP.test(name) || isOnAnswer(call)) return undefined;
+  const isSocket =
+    /^(?:socket|ssl|websockets?)$/.test(library) || (library === "" && /sock|^ws$/i.test(call.receiverName));
+  if ((isSocket && name === "send") || /^send(?:all|to|_text|_bytes|_json)$/.test(name))
+    return [clientEffect(library || "socket", "", call.fields())];
+  if (library === "asyncio" && name === "open_connection") return [clientEffect("socket", "", call.fields())];
+  const isFunction = !chain.slice(1).some((step) => step.call);
+  if (name === "build" && isFunction) return undefined;
+  if ((call.receiverName === "" && isFunction && !SERVICES.test(library)) || SETS_UP.test(name)) return undefined;
+  if (QUIET_LIBRARIES.test(library) || HTTP_LIBRARIES.test(library) || isOnAnswer(call)) return undefined;
   const isClient =
-    library === ""
-      ? call.isOnClient && !DATA_METHODS.test(name)
-      : SERVICES.test(library) ||
+    (call.isOnClient && (library !== "" || !DATA_METHODS.test(name))) ||
+    (library !== "" &&
+      (SERVICES.test(library) ||
         chain.slice(1).some((step) => CLIENT.test(step.name)) ||
-        call.setting(...CREDENTIALS) !== undefined;
+        call.setting(...CREDENTIALS) !== undefined ||
+        settingsIn(chain.slice(1)).some((variable) => CONNECTS.test(variable))));
   return isClient ? clientEffects(call) : undefined;
 };
 
 /** Whether this is a dictionary's or a list's method, called on what a service has answered. */
-function isOnAnswer({ name, chain, receiverName }: ExternalCall): boolean {
-  if (DATA_METHODS.test(name) && (!ALSO_OPERATIONS.test(name) || /header|cookie|config|hook|param/i.test(receiverName)))
-    return true;
-  const calls = chain.slice(1).filter((step) => step.call && !SETS_UP.test(step.name));
-  const isResource =
-    calls[0]?.call?.args.length === 0 && calls[0].call.named.size === 0 && calls[0].name === receiverName;
-  return DATA_METHODS.test(name) && calls.length > 0 && !isResource;
+export function isOnAnswer({ name, chain, receiverName, call }: ExternalCall): boolean {
+  if (!DATA_METHODS.test(name)) return false;
+  if (!ALSO_OPERATIONS.test(name) || /header|cookie|config|hook|param/i.test(receiverName)) return true;
+  // A list's `remove` is always given what to remove.
+  if (name === "remove" && call.args.length === 0) return false;
+  const [last] = chain.slice(1).filter((step) => step.call && !SETS_UP.test(step.name));
+  const isResource = last?.call?.args.length === 0 && last.call.named.size === 0 && last.name === receiverName;
+  return last !== undefined && !isResource && !/collection|table|index|document|database/i.test(last.name);
 }

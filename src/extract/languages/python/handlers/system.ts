@@ -1,38 +1,71 @@
+import { fileEffect } from "../../../effects/files.ts";
+import type { Unplaced } from "../../../effects/occurrence.ts";
 import { codeEffect, processEffect, shellEffect } from "../../../effects/processes.ts";
 import { secretEffect } from "../../../effects/secrets.ts";
 import { hasInput } from "../../../effects/text.ts";
-import { is, list, optionsOf, type Value } from "../../../engines/machine/values.ts";
+import { is, list, mayBeInput, optionsOf, type Value } from "../../../engines/machine/values.ts";
+import { oneOf } from "../../../text/patterns.ts";
 import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
 
-const SHELLS =
-  /^(?:os\.(?:system|popen)|subprocess\.get(?:status)?output|asyncio\.create_subprocess_shell|pexpect\.(?:run|spawn)|\w*\.exec_command|(?:fabric|invoke|asyncssh)\.(?:run|sudo|create_process)|\w*\.exec_run)$/;
+const SHELLS = oneOf(
+  "os\\.(?:system|popen) subprocess\\.get(?:status)?output asyncio\\.create_subprocess_shell pexpect\\.(?:run|spawn|sendline)",
+  "\\w*\\.exec_(?:command|run) (?:fabric|invoke|asyncssh)\\.(?:run|sudo|create_process) (?:ppadb|adbutils|adb_shell)\\.shell",
+);
 const STARTS =
   /^(?:subprocess\.(?:run|call|check_call|check_output|Popen)|(?:anyio|trio)\.(?:run|open)_process|pty\.spawn)$/;
-const EVALUATES =
-  /^(?:\.(?:eval|exec)|builtins\.(?:eval|exec)|(?:pandas|numexpr)\.eval(?:uate)?|sympy\.(?:sympify|parse_expr)|runpy\.run_\w+|(?:pickle|dill|marshal)\.loads|yaml\.unsafe_load|(?:playwright|patchright|pyppeteer)\.evaluate\w*|\w*\.(?:execute_(?:async_)?script|run_cell)|code\.(?:push|run\w+)|jupyter_client\.execute\w*)$/;
+const EVALUATES = oneOf(
+  "(?:builtins)?\\.(?:eval|exec) (?:pandas|numexpr)\\.eval(?:uate)? sympy\\.(?:sympify|parse_expr) runpy\\.run_\\w+ timeit\\.timeit",
+  "(?:pickle|dill|marshal|cloudpickle)\\.loads yaml\\.unsafe_load (?:playwright|patchright|pyppeteer)\\.evaluate\\w*",
+  "\\w*\\.(?:execute_(?:async_)?script|run_cell) code\\.(?:push|run\\w+) jupyter_client\\.execute\\w* e2b\\w*\\.run_code",
+);
+
+/** Calls that stand for a fixed program. */
+const PROGRAMS = new Map([
+  ["ffmpeg", "ffmpeg"],
+  ["pypandoc", "pandoc"],
+  ["pytesseract", "tesseract"],
+  ["os.kill", "kill"],
+  ["os.killpg", "kill"],
+  ["os.startfile", "start"],
+  ["webbrowser", "open"],
+]);
 
 export const processCalls: Table = (call) => {
   const key = keyOf(call);
   const command = call.argument(0, "args", "cmd", "command");
+  const program = PROGRAMS.get(key) ?? PROGRAMS.get(call.library);
+  if (program) return [processEffect([[program], ["-"], ...call.reaching()].slice(0, 20)), ...outputOf(call)];
   const stdin = call.text(call.argument(-1, "input"));
   const throughShell = (value: Value | undefined) => call.forms(value, true).map((text) => shellEffect(text, stdin));
   if (key === "asyncio.create_subprocess_exec")
     return call.commands(list(call.call.args)).map((words) => processEffect(words));
-  if (/^os\.(?:exec|spawn)v/.test(key))
-    return call.commands(call.call.args.at(-1)).map((words) => processEffect(words));
+  if (/^os\.(?:exec|spawn)l/.test(key))
+    return call.commands(list(call.call.args.slice(key.includes("exec") ? 1 : 2))).map((words) => processEffect(words));
+  if (/^os\.(?:execv|spawnv|posix_spawn)/.test(key))
+    return call.commands(call.call.args[key.includes("spawnv") ? 2 : 1]).map((words) => processEffect(words));
   // GitPython turns `repo.git.log(…)` into that command.
   if (call.library === "git" && call.receiverName === "git")
     return call.commands(list(["git", call.name, ...call.call.args])).map((words) => processEffect(words));
-  if (call.name === "communicate") return writtenToProcess(call);
+  if (call.name === "communicate" || (call.name === "write" && call.receiverName === "stdin"))
+    return writtenToProcess(call);
   if (!SHELLS.test(key) && !STARTS.test(key)) return undefined;
   const isShell =
-    SHELLS.test(key) || /^(?:anyio|trio)/.test(key) || optionsOf(call.argument(-1, "shell")).includes(true);
+    SHELLS.test(key) ||
+    /^(?:anyio|trio)/.test(key) ||
+    optionsOf(call.argument(-1, "shell")).some((each) => each === true || each === 1 || mayBeInput(each));
   return optionsOf(command).flatMap((option) =>
-    isShell && !is(option, "list")
-      ? throughShell(option)
+    isShell && !(is(option, "list") && option.items.length > 1)
+      ? throughShell(is(option, "list") ? option.items[0] : option)
       : call.commands(option).map((words) => processEffect(words, stdin)),
   );
 };
+
+function outputOf(call: ExternalCall): Unplaced[] {
+  const named = call.argument(-1, "outputfile", "filename");
+  const path =
+    call.name === "output" ? (named ?? call.call.args.at(-1)) : call.library === "pypandoc" ? named : undefined;
+  return path === undefined ? [] : call.forms(path).map((text) => fileEffect("file-write", text));
+}
 
 /** An interpreter may be handed its code once it has been started. */
 function writtenToProcess(call: ExternalCall): ReturnType<Table> {
@@ -53,9 +86,8 @@ export const codeCalls: Table = (call) => {
 };
 
 export const environmentCalls: Table = (call) => {
-  const variable = call.text(call.call.args[0]);
   const isRead = call.library === "os" && (call.name === "getenv" || call.receiverName === "environ");
-  const effect = isRead ? secretEffect(variable) : undefined;
+  const effect = isRead ? secretEffect(call.text(call.call.args[0])) : undefined;
   return effect && [effect];
 };
 

@@ -1,0 +1,33 @@
+import { type Foreign, is, trailOf, type Value } from "../../../engines/machine/values.ts";
+import { anyOf } from "../../../text/patterns.ts";
+
+/** Calls whose result can carry no syntax, whatever they are given. */
+export const ESCAPES = anyOf(
+  [
+    /^(?:int|float|bool|len|round|abs|Atoi|Parse(?:Int|Uint|Float|Bool)|Format(?:Int|Float|Bool)|Identifier)$/,
+    /^(?:Literal|UUID|str[fp]time|(?:from)?isoformat|ParseDuration|hexdigest|Sum\w*|b64encode|hash|count)$/,
+    /^(?:EncodeToString|(?:Get|Require)(?:Int|Float|Bool)|urlencode|ip_(?:address|network)|ParseIP|format_query_value)$/,
+    /(?<!un)quote(?!d)|(?<!un)escape|saniti[sz]e/,
+  ],
+  "i",
+);
+const SERIALISES = /^(?:dumps|repr|Marshal)$/;
+/** A pattern that matches all but plain characters. */
+const ALL_BUT_PLAIN = /^\[\^[^;&`'"]{1,100}\]\+?$|^\\[WD]\+?$/;
+
+/** Whether a value is the result of a call that makes a literal of a text. A shell still expands what stands in double quotes. */
+export function isEscaping({ name, origin, call, of }: Foreign, isForShell: boolean): boolean {
+  if (!call) return name === "%checked";
+  if (ESCAPES.test(name) || (origin === "shlex" && name === "join")) return true;
+  const first = call.args.find((each) => typeof each === "string");
+  if (/^(?:sub|ReplaceAllString)$/.test(name)) return ALL_BUT_PLAIN.test(compiledFrom(of) ?? first ?? "");
+  const replaced = /^replace(?:All)?$/i.test(name) ? first : undefined;
+  return replaced === "'" || (!isForShell && (replaced === '"' || SERIALISES.test(name)));
+}
+
+/** The source of the compiled pattern whose method this is. */
+export function compiledFrom(method: Value | undefined): string | undefined {
+  const compiled = trailOf(method).find((step) => is(step, "foreign") && step.call && /compile$/i.test(step.name));
+  const source = is(compiled, "foreign") ? compiled.call?.args[0] : undefined;
+  return typeof source === "string" ? source : undefined;
+}
