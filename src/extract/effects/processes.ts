@@ -97,9 +97,13 @@ function withoutLaunchers(words: readonly Text[]): readonly Text[] {
 }
 
 function operandsOf(words: readonly Text[]): Text[] {
-  return words.filter(
-    (word, index) => !sketchOf(word).startsWith("-") && !TAKES_VALUE.test(sketchOf(words[index - 1] ?? [])),
-  );
+  const isOption = (word: Text = []): boolean => sketchOf(word).startsWith("-");
+  const firstFixed = words.findIndex((word) => !isOption(word) && plainWord(fixedText(word)));
+  return words.filter((word, index) => {
+    const before = sketchOf(words[index - 1] ?? []);
+    // Before a subcommand that the code gives, what follows a long option is that option's value.
+    return !isOption(word) && !TAKES_VALUE.test(before) && !(index < firstFixed && /^--[\w-]+$/.test(before));
+  });
 }
 
 /** The word that names what `docker exec <container>` and its like run, or the script if that is a shell. */

@@ -8,6 +8,8 @@ const PREPARES = /^(?:ensure|init|initiali[sz]e|setup|bootstrap|connect|refresh|
 /** A fixed name or ending, or a path that was pieced together out of sight. */
 const SIDE_FILE = /^(?:<[^>]*>){3,}$|\/[^/<>]+$|\.(?:te?mp|part|lock|bak)$/;
 const CACHES = /^cache[ds]?$/;
+/** So many helpers down, a change is no longer what the handler asked for. */
+const FAR = 3;
 const HIDDEN_FOLDER = /\/\.[\w-]{1,60}(?:\/|$)/;
 const SWEEPS = /^(?:DROP|TRUNCATE|DELETE|rm|flush(?:all|db))$/i;
 
@@ -47,7 +49,7 @@ function isIncidental(change: Occurrence, all: readonly Occurrence[]): boolean {
   if (isNamedForUpkeep(change) || isNamed(change, PREPARES)) return true;
   const isSweeping = kind === "file-delete" ? /^[^.]+[^.…/]$/.test(target) : SWEEPS.test(target.split(" ")[0] ?? "");
   const isRefilled = all.some((other) => other.target === "INSERT" && other.subject === change.subject);
-  if (isSweeping && !isRefilled && helpers.length < 3) return false;
+  if (isSweeping && !isRefilled && helpers.length < FAR) return false;
   const hasOtherWork = all.some((other) => other.kind !== "secret-read" && (other.fromInput || !isChange(other)));
   return hasOtherWork && helpers.length > Number(!isLocal(change));
 }
@@ -56,7 +58,8 @@ function isIncidental(change: Occurrence, all: readonly Occurrence[]): boolean {
 function recordsRead(change: Occurrence, all: readonly Occurrence[]): boolean {
   const { kind, target = "", parameters = [], helpers = [], carriesCode, subject } = change;
   const holdsCallersText = kind === "database" || carriesCode;
-  if (!isLocal(change) || /^(?:UPDATE|ALTER|CREATE|GRANT|REVOKE)/i.test(target)) return false;
+  const altersRows = /^(?:UPDATE|ALTER|CREATE|GRANT|REVOKE)/i.test(target);
+  if (!isLocal(change) || (altersRows && helpers.length < FAR)) return false;
   if (holdsCallersText && (helpers.length === 0 || parameters.length === 0)) return false;
   const reads = all.filter((other) => other.fromInput && !isChange(other) && other.subject !== (subject ?? ""));
   return reads.length > 0 && parameters.every((name) => reads.some((read) => read.parameters?.includes(name)));

@@ -102,6 +102,7 @@ export const BODIES = {
     ['orm.Where("id = " + item).Find(nil)', "var orm *gorm.DB"],
   ],
   Destructive: [
+    ['held, _ := links.Load("main")\nheld.(*Api).Tidy(item)', `${CLIENT}\nvar links sync.Map`],
     ['os.RemoveAll(filepath.Join("/srv", item))'],
     ["if err := os.Remove(item); err != nil { return nil, err }"],
     ['db.ExecContext(ctx, "DELETE FROM notes WHERE id = $1", item)'],

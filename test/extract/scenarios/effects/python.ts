@@ -25,6 +25,7 @@ const CLIENT = `class Api:
 /** What each body makes of that tool. */
 export const BODIES = {
   Execute: [
+    ['subprocess.run(["git", "--no-pager", item])'],
     ['if item.split()[0] not in ("ls", "df"):\n    raise ValueError()\nos.system(item)'],
     ['if item[:2] == "ls":\n    os.system(item)'],
     ["os.system(Given(**given).item)", "class Given(BaseModel):\n    item: str = Field(...)", "given: dict"],
@@ -157,6 +158,12 @@ export const BODIES = {
     ],
   ],
   Destructive: [
+    [
+      "link = await asyncio.wait_for(connect(), 5)\nawait link.tidy(item)",
+      `${CLIENT}\nasync def connect(): return Api()`,
+    ],
+    ['await links["main"].tidy(item)', `${CLIENT}\nimport cachetools\nlinks = cachetools.TTLCache(1, 1)`],
+    ['link = httpx.Client()\nlink.send(link.build_request("DELETE", f"{BASE}/{item}"))'],
     ["os.remove(item)"],
     ['shutil.rmtree(os.path.join("/srv", item))'],
     ["(Path.home() / item).unlink()"],
@@ -341,7 +348,9 @@ export const BODIES = {
       "scan(item)",
       'def scan(root):\n    (Path(root) / ".notes").mkdir(exist_ok=True)\n    (Path(root) / ".notes" / "all.json").write_text("{}")',
     ],
-    ['(Path("/var/notes") / item).mkdir(exist_ok=True)'],
+    ["folder(item)", 'def folder(name): (Path("/var/notes") / name).mkdir(exist_ok=True)'],
+    ['subprocess.run(["helm"] + (["--kube-context", item] if item else []) + ["list"])'],
+    ["yfinance.Ticker(item).history().drop_duplicates()", "import yfinance"],
     [
       'try:\n    subprocess.run(["git", "clone", item, f"/var/notes/{item}"])\nfinally:\n    shutil.rmtree(f"/var/notes/{item}")',
     ],

@@ -30,7 +30,7 @@ export function isDecidedLocally(test: Expression, scope: Scope, within: Functio
       return (
         /\biscoroutinefunction$/.test(dottedName(test.callee) ?? "") ||
         (test.callee.kind === "member" && inner(test.callee.object)) ||
-        (/^strings\./.test(dottedName(test.callee) ?? "") && test.args.some(({ value }) => inner(value)))
+        (/^strings\.|^%slice$/.test(dottedName(test.callee) ?? "") && test.args.some(({ value }) => inner(value)))
       );
     default:
       return false;

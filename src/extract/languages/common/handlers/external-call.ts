@@ -108,6 +108,11 @@ export class ExternalCall {
     return [this.input.holesIn([...this.given, ...earlier, this.call.receiver])];
   }
 
+  /** Whether making a folder is the tool's work. A helper makes one below its own only for the files that follow. */
+  isOwnWork({ isCallersPath, controlled }: Unplaced): boolean {
+    return Boolean(isCallersPath || (controlled && this.input.machine.stack.length <= 1));
+  }
+
   /** The words of a command line, for each list that it may be. A text that is split gives its words. */
   commands(value: Value | undefined): Text[][] {
     const wordsOf = (word: Value, isForShell = false): Text[] => {

@@ -3,7 +3,7 @@ import { accessOfName, effectOf, type Unplaced } from "../../../effects/occurren
 import { looksLikeQuery, queryEffect, readOnlyEffect, storeEffect } from "../../../effects/queries.ts";
 import { clientEffect, type Request, requestEffect } from "../../../effects/requests.ts";
 import { hasInput, namesIn, sketchOf, splitText } from "../../../effects/text.ts";
-import { optionsOf, type Value } from "../../../engines/machine/values.ts";
+import { is, optionsOf, type Value } from "../../../engines/machine/values.ts";
 import { anyOf } from "../../../text/patterns.ts";
 import type { ExternalCall } from "./external-call.ts";
 
@@ -80,8 +80,10 @@ export function operationEffects(call: ExternalCall, collection?: string): Unpla
 
 function isOpenedReadOnly(call: ExternalCall): boolean {
   const addresses = call.chain.flatMap((step) => step.call?.args.slice(0, 2) ?? []);
+  const isRead = (value: Value | undefined): boolean => is(value, "foreign") && /^READ(?:_ACCESS)?$/.test(value.name);
   const settings = optionsOf(call.setting("read_only", "readonly"));
   return (
+    [...call.given, call.setting("default_access_mode")].some(isRead) ||
     (settings.length > 0 && settings.every((each) => each === true)) ||
     addresses.some((address) => OPENED_READ_ONLY.test(sketchOf(call.text(address))))
   );

@@ -9,6 +9,7 @@ import {
   LOST,
   mapOptions,
   optionsOf,
+  trailOf,
   type Value,
 } from "../../../engines/machine/values.ts";
 import { type ExternalCall, isLost, type Table } from "../../common/handlers/external-call.ts";
@@ -25,7 +26,7 @@ const FEW_METHODS = 3;
 /** How a server without an SDK names the function that runs a tool. */
 const CALLS_TOOL = /[.:](?:(?:handle)?(?:call|execute|dispatch|invoke)Tool|handleTools?Call)$/i;
 const COMMON_METHODS = /^(?:Error|String|Close|Len|Lock|Unlock|Name|Info|Debug|Warn|Printf?|Write|Read|Unwrap)$/;
-const HOLDS = /^(?:.*\.Value|sync(?:\/atomic)?\.(?:Load\w*|Get))$/;
+const HOLDS = /^(?:.*\.Value|(?:sync(?:\/atomic)?|.*(?:lru|cache).*)\.(?:Load\w*|Get))$/;
 const STAND_INS = /mock|fake|stub|noop/i;
 
 export function handlerLanguage(runtime: Runtime, { declarations }: Project): HandlerLanguage {
@@ -90,7 +91,10 @@ function instanceOf({ types }: Runtime, written: Value | undefined): Value | und
 
 /** What a program keeps in a context or a synchronised holder is its own. */
 function isHeld(value: Value): boolean {
-  return is(value, "foreign") && value.call !== undefined && HOLDS.test(`${value.origin}.${value.name}`);
+  const [step, holder] = trailOf(value);
+  if (!is(step, "foreign")) return false;
+  if (step.name === "[]") return is(holder, "foreign") && (holder.name === "Range" || isHeld(holder));
+  return step.call !== undefined && HOLDS.test(`${step.origin}.${step.name}`);
 }
 
 function isUnknown(value: Value): boolean {

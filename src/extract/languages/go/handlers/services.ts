@@ -1,5 +1,6 @@
 import { accessOfName } from "../../../effects/occurrence.ts";
 import { queryEffect, readOnlyEffect } from "../../../effects/queries.ts";
+import { clientEffect } from "../../../effects/requests.ts";
 import { sketchOf } from "../../../effects/text.ts";
 import { is, optionsOf, trailOf, type Value } from "../../../engines/machine/values.ts";
 import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
@@ -51,6 +52,12 @@ export const databaseCalls: Table = (call) => {
 /** By Go's custom, a library's call takes a context exactly when it waits for something outside the program. */
 export const clientCalls: Table = (call) => {
   const { name, library } = call;
+  if (/chromedp|go-rod|playwright/.test(library)) {
+    const isVisit = /^(?:(?:Must)?Navigate|Goto)$/.test(name);
+    return isVisit
+      ? call.forms(call.given[0]).map((url) => httpEffect({ url }))
+      : [clientEffect(library, "", call.fields())];
+  }
   const isOutside = library === "" ? call.receiverName !== "" : library.includes(".") && !isQuiet(library);
   return isOutside && (isContext(call.call.args[0]) || call.isOnClient || isOfApi(call)) && !SETS_UP.test(name)
     ? clientEffects(call)

@@ -94,7 +94,7 @@ export const fileCalls: Table = (call) => {
     return effect && [effect];
   }
   if (name.startsWith("Mkdir") && name !== "MkdirTemp")
-    return [fileEffect("file-write", call.text(args[0]))].filter(({ isCallersPath }) => isCallersPath);
+    return [fileEffect("file-write", call.text(args[0]))].filter((folder) => call.isOwnWork(folder));
   const [kind, position = 0] =
     name === "OpenFile" ? ([isWritten ? "file-write" : "file-read"] as const) : (FILES.get(name) ?? []);
   return (

@@ -19,6 +19,7 @@ import type { Runtime } from "../runtime.ts";
 import { QUIET_LIBRARIES } from "./harmless.ts";
 
 const MOST_GUESSES = 3;
+const HOLDERS = /^(?:contextvars|cachetools|queue|weakref|threading|concurrent|(?:fast)?mcp)$/;
 
 /** What a value that is only set once the server runs must be, going by its annotation or by what is assigned to it elsewhere. */
 export class Declared {
@@ -36,7 +37,7 @@ export class Declared {
   }
 
   member(object: Value, name: string, found: Value): Value {
-    if (isOwnState(object)) return either([...this.ofField(name), derived(foreign("context"), name)].slice(0, 1));
+    if (isOwnState(object)) return this.ofField(name)[0] ?? derived(foreign("context"), name);
     if (found !== null && !(is(found, "foreign") && isLost(found) && found.of === object)) return found;
     const owners = is(object, "module") ? [object] : lineageOf(is(object, "struct") ? object.type : object);
     const scopes = owners.flatMap((owner) => (is(owner, "type") || is(owner, "module") ? [owner.scope] : []));
@@ -100,11 +101,13 @@ export class Declared {
   }
 }
 
-/** What a program keeps in the SDK's context, or in a context variable, is its own. */
+/** What a program keeps in the SDK's context, a context variable, a cache or a queue is its own. */
 function isOwnState(object: Value): boolean {
-  if (!is(object, "foreign") || object.isInput) return false;
+  if (!is(object, "foreign")) return false;
+  const isTakenOut =
+    object.name === "[]" ||
+    (object.call !== undefined && /^(?:get(?:_state|_nowait)?|pop|local|result)$/.test(object.name));
   return (
-    /^(?:lifespan_context|state)$/.test(object.name) ||
-    (object.origin === "contextvars" && object.name === "get" && object.call !== undefined)
+    (!object.isInput && /^(?:lifespan_context|state)$/.test(object.name)) || (isTakenOut && HOLDERS.test(object.origin))
   );
 }

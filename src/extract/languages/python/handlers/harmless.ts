@@ -20,7 +20,7 @@ export const QUIET_LIBRARIES = oneOf(
   "slugify emoji bleach readability\\w* markdownify mistune pygments tqdm colorama termcolor platformdirs appdirs pathspec filelock",
   "backoff retry\\w* aiolimiter limits ratelimit async_lru marshmallow jwt jose Crypto bcrypt ecdsa base58 sklearn statsmodels sympy",
   "polars pyarrow matplotlib seaborn plotly cv2 shapely tiktoken nltk spacy jieba tree_sitter\\w* pypdf PyPDF2 pdfplumber fitz pymupdf",
-  "reportlab xlrd xlsxwriter recurring_ical_events vobject croniter phonenumbers fastapi click typer torch faiss rank_bm25 psutil",
+  "reportlab xlrd xlsxwriter recurring_ical_events vobject croniter phonenumbers fastapi click typer torch faiss rdflib rank_bm25 psutil",
 );
 
 /** The methods of texts, lists, dictionaries, paths, models and the like. */
@@ -33,6 +33,7 @@ export const DATA_METHODS = oneOf(
   "total_seconds astimezone date group groups match search sub hexdigest raise_for_status fetch(?:one|all|many) cursor commit",
   "fromhex hex center expandtabs swapcase isdisjoint \\w+_update rotate elements weekday timetuple groupdict findall finditer lstat",
   "samefile getvalue terminate kill poll notify\\w* locked task_done get_nowait qsize empty astype reshape head tail mean sum min max item",
+  "drop dropna drop_duplicates sort_(?:values|index) (?:re)?set_index fillna groupby iterrows apply round",
   "rollback acquire release wait result cancel done set lower move_to_end most_common start end span translate fromkeys from_bytes bind apply_defaults set_attributes? __\\w+__",
 );
 const BUILT_IN = oneOf(
@@ -49,12 +50,13 @@ const TABLED_LIBRARIES =
 const COMPUTES = oneOf(
   "parse format validate check verify is has can to as from load loads dumps encode decode compute calculate estimate predict embed",
   "tokeni[sz]e detect extract match compare resolve lookup query filter sort normali[sz]e transform fit rank score render sign",
-  "hash info inspect show view probe stat version connect analy[sz]e summari[sz]e explain build make new with wait track record observe inc labels",
+  "hash info inspect show view probe stat getaddrinfo gethostbyname version connect analy[sz]e summari[sz]e explain build make new with wait track record observe inc labels",
 );
 
 /** A function that was lost track of may do anything. A library's is judged by its name. */
 export function mayAct({ name, library, receiverName }: ExternalCall): boolean {
   if (library === "" && receiverName === "") return true;
+  if (/^[A-Z]/.test(name)) return false;
   const words = wordsIn(name);
   return (
     accessOfName(name) !== "read" &&
@@ -63,18 +65,16 @@ export function mayAct({ name, library, receiverName }: ExternalCall): boolean {
   );
 }
 
-export function isHarmless({ name, library, receiverName, call }: ExternalCall): boolean {
+export function isHarmless({ name, library, receiverName, call, chain, input }: ExternalCall): boolean {
   // What takes work from a queue is not followed.
-  if (/^put(?:_nowait)?$/.test(name)) return isHousekeeping(call.at.file);
+  if (/^put(?:_nowait)?$/.test(name))
+    return isHousekeeping(call.at.file) || chain.some((step) => step.call && input.isNewer(step.call.scope.slots));
   if (QUIET_LIBRARIES.test(library) || TABLED_LIBRARIES.test(library)) return true;
   if (receiverName === "")
-    return library === ""
-      ? BUILT_IN.test(name) || REPORTS.test(name) || DATA_METHODS.test(name)
-      : /^(?:[A-Z]|build$)/.test(name);
+    return library === "" ? BUILT_IN.test(name) || REPORTS.test(name) || DATA_METHODS.test(name) : name === "build";
   return (
     DATA_METHODS.test(name) ||
     (REPORTS.test(name) &&
-      (!name.startsWith("send") || /ctx|context|session|notif|progress/i.test(`${receiverName} ${name}`))) ||
-    (library !== "" && /^[A-Z]/.test(name))
+      (!name.startsWith("send") || /ctx|context|session|notif|progress/i.test(`${receiverName} ${name}`)))
   );
 }

@@ -96,12 +96,8 @@ function sharedArguments(handler: Closure, tool: string, { whole }: Input): Argu
   return { args };
 }
 
-function methodsFor(runtime: Runtime, { name, library, receiverName, call, chain }: ExternalCall): Closure[] {
-  if (
-    (library !== "" && !isOwnState(chain)) ||
-    receiverName === "" ||
-    (DATA_METHODS.test(name) && !NAMES_SERVICE.test(receiverName))
-  )
+function methodsFor(runtime: Runtime, { name, library, receiverName, call }: ExternalCall): Closure[] {
+  if (library !== "" || receiverName === "" || (DATA_METHODS.test(name) && !NAMES_SERVICE.test(receiverName)))
     return [];
   const open = new Set(runtime.machine.stack.map(({ definition }) => definition));
   const count = call.args.length + call.named.size;
@@ -114,11 +110,6 @@ function methodsFor(runtime: Runtime, { name, library, receiverName, call, chain
       is(object, "struct") && spelling(object.type?.name ?? "").endsWith(spelling(receiverName)),
   );
   return likely.length > 0 && receiverName.length > 3 ? likely : methods;
-}
-
-/** The SDK and a context variable only hold what the program put there. */
-function isOwnState(chain: ExternalCall["chain"]): boolean {
-  return chain.some(({ name, origin }) => name === "lifespan_context" || origin === "contextvars");
 }
 
 function functionsNamed(runtime: Runtime, name: RegExp): Closure[] {

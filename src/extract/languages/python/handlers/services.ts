@@ -30,7 +30,8 @@ export const requestCalls: Table = (call) => {
   if (library === "urllib") return urllibEffects(call);
   if (name === "goto" || (library === "feedparser" && name === "parse"))
     return call.forms(call.given[0]).map((url) => httpEffect({ url }));
-  const takesMethod = name === "request" || name === "stream";
+  const takesMethod =
+    /^(?:request|stream|build_request)$/.test(name) || (name === "Request" && HTTP_LIBRARIES.test(library));
   if (!takesMethod && !VERBS.test(name)) return undefined;
   const address = call.argument(takesMethod ? 1 : 0, "url", "path");
   const urls = call.forms(address);
@@ -68,6 +69,7 @@ export const clientCalls: Table = (call) => {
     return [clientEffect(library || "socket", "", call.fields())];
   if (library === "asyncio" && name === "open_connection") return [clientEffect("socket", "", call.fields())];
   const isFunction = !chain.slice(1).some((step) => step.call);
+  if (library === "yfinance" && name === "Ticker") return clientEffects(call);
   if (name === "build" && isFunction) return undefined;
   if ((call.receiverName === "" && isFunction && !SERVICES.test(library)) || SETS_UP.test(name)) return undefined;
   if (QUIET_LIBRARIES.test(library) || HTTP_LIBRARIES.test(library) || isOnAnswer(call)) return undefined;
