@@ -5,6 +5,7 @@ import { dottedName, type Expression } from "../../../engines/machine/syntax.ts"
 import {
   type Call,
   derived,
+  type Foreign,
   is,
   mapOptions,
   mayBeInput,
