@@ -133,12 +133,19 @@ function accessOfPost(route: string, fields: readonly Field[]): Access | undefin
 }
 
 function accessOfMutation(fields: readonly Field[]): Access | undefined {
-  const mutation = fields.map(({ text }) => MUTATION.exec(sketchOf(text))?.[1]).find(Boolean);
+  const mutation = holding(fields, /mutation/)
+    .map(({ text }) => MUTATION.exec(sketchOf(text))?.[1])
+    .find(Boolean);
   return mutation === undefined ? undefined : /^delete|Delete$/.test(mutation) ? "delete" : "write";
 }
 
+/** Most fields hold nothing of the kind, and need not be spelt out. */
+function holding(fields: readonly Field[], sign: RegExp): Field[] {
+  return fields.filter(({ text }) => text.some((part) => typeof part === "string" && sign.test(part)));
+}
+
 function recipientsIn(fields: readonly Field[]): string[] {
-  const lists = fields.flatMap(({ key = "", text }) => {
+  const lists = holding(fields, /[@+]|%40/).flatMap(({ key = "", text }) => {
     const sketch = sketchOf(text);
     return RECIPIENT_KEY.test(key) ? [sketch] : Array.from(sketch.matchAll(RECIPIENT_IN_TEXT), ([, list = ""]) => list);
   });

@@ -27,11 +27,15 @@ export function hasFreeInput(text: Text): boolean {
 }
 
 export function inputsOf(texts: readonly Text[]): string[] {
-  return [...new Set(texts.flat().flatMap((part) => (typeof part === "string" ? [] : (part.inputs ?? []))))].sort();
+  const names = new Set<string>();
+  for (const text of texts)
+    for (const part of text) if (typeof part !== "string") for (const name of part.inputs ?? []) names.add(name);
+  return [...names].sort();
 }
 
 /** The fixed parts, with an ellipsis for each hole. */
 export function sketchOf(text: Text): string {
+  if (text.length === 1 && typeof text[0] !== "string") return HOLE;
   return text
     .map((part) => (typeof part === "string" ? part.slice(0, LONGEST_SKETCH) : HOLE))
     .join("")

@@ -65,7 +65,8 @@ export function separate(item: Value): readonly Value[] {
 function runTurn(evaluation: Evaluation, inDoubt: boolean, run: () => Exits): Exits {
   const { branchedAt, doubtedAt } = evaluation;
   const ways = evaluation.maybeIf(inDoubt, run);
-  Object.assign(evaluation, { branchedAt, doubtedAt });
+  evaluation.branchedAt = branchedAt;
+  evaluation.doubtedAt = doubtedAt;
   return ways;
 }
 

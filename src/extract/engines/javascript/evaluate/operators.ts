@@ -111,7 +111,9 @@ export function presence(found: Value): Value {
 
 /** A string of which only some is known, with its parts remembered. */
 export function joined(parts: readonly Value[], text: string, origin?: string): Unknown {
-  return Object.assign(new Joined(parts, origin), { text });
+  const whole = new Joined(parts, origin);
+  whole.text = text;
+  return whole;
 }
 
 function applyToOptions(evaluation: Evaluation, operator: string, left: Option, right: Option): Value {

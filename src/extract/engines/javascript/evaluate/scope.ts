@@ -44,15 +44,6 @@ export class Scope {
   }
 }
 
-export function newFrame(source: Source, details: Partial<Frame> = {}): Frame {
-  return {
-    source,
-    callee: undefined,
-    method: undefined,
-    self: undefined,
-    args: [],
-    returned: [],
-    yielded: [],
-    ...details,
-  };
+export function newFrame(source: Source, { callee, method, self, args = [] }: Partial<Frame> = {}): Frame {
+  return { source, callee, method, self, args, returned: [], yielded: [] };
 }

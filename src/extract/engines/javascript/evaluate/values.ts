@@ -180,6 +180,7 @@ const MOST_OPTIONS = 500;
 const MOST_UNKNOWN_OPTIONS = 3;
 
 export function oneOf(values: readonly Value[]): Value {
+  if (values.length < 2 && !(values[0] instanceof Choice)) return values[0];
   const distinct = new Set<Option>();
   let unknowns = 0;
   let traced: Set<Unknown> | undefined;
@@ -220,7 +221,8 @@ export function optionsOf(value: Value): readonly Option[] {
 
 /** The options that are neither null nor undefined. */
 export function presentOptions(value: Value): Option[] {
-  return optionsOf(value).filter((option) => option !== undefined && option !== null);
+  if (!(value instanceof Choice)) return value === undefined || value === null ? [] : [value];
+  return value.options.filter((option) => option !== undefined && option !== null);
 }
 
 export function mapOptions(value: Value, change: (option: Option) => Value): Value {

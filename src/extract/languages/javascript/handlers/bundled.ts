@@ -7,7 +7,7 @@ import { isKnownLibrary } from "./tables/libraries.ts";
 /** The comment that esbuild, Bun and Rolldown put before each file of a bundle. */
 const SECTION = /^ {0,4}\/\/(?:#region)? ([\w@.][^\s]{0,300}\.[cm]?[jt]sx?)$/gm;
 const PACKAGE = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/;
-const WRITTEN_CALLEE = /(?:[\w$#]{1,60}[?!]?\.){0,4}[\w$#]{1,60}(?=\)?$)/;
+const WRITTEN_CALLEE = /(?<=((?:[\w$#]{1,60}[?!]?\s{0,60}\??\.){0,4}[\w$#]{1,60})\)?)/y;
 
 /** Words that only the function which does a library's work has. */
 const MARKS = Object.entries({ "node-fetch": "maximum redirect reached at", execa: "escapedCommand:" });
@@ -51,9 +51,10 @@ export function bundledCallee(callee: Closure, { self, site }: Invocation): Unkn
 }
 
 /** The names before a call's bracket, as the code spells them: `this.db.query`. */
-export function writtenCallee({ source, at }: Site): string[] {
-  const before = source.text.slice(Math.max(at - 120, 0), at).replace(/\s+(?=\??\.)/g, "");
-  return WRITTEN_CALLEE.exec(before)?.[0].split(/[?!]?\./) ?? [];
+export function writtenCallee({ source: { text }, at }: Site): string[] {
+  // Matching backwards from the bracket reads only the callee.
+  WRITTEN_CALLEE.lastIndex = at;
+  return WRITTEN_CALLEE.exec(text)?.[1]?.split(/[?!]?\s*\??\./) ?? [];
 }
 
 /** A minifier drops the comments, but not a library's own messages. */

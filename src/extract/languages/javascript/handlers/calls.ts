@@ -64,25 +64,34 @@ export class Calls {
     if (this.isRecursion(callee, args, wraps)) return new Unknown(MEMORY);
     // A callback is handed the whole list with each item, and seldom takes it.
     const taken = takenBy(callee, args);
-    const given = taken.map((argument) => `${[...inputsIn(run, argument)]}${storedIn(run, argument).length}`).join("|");
     const isIdle = !wraps && !cost.hasEffects && cost.calls >= CALLS_TO_SHOW_IDLE && cost.steps >= STEPS_TO_SHOW_IDLE;
-    if (isIdle && cost.results.has(given)) return likeBefore(cost.results.get(given));
-    const returned = run.summaries.call(callee, { ...invocation, args: taken }, () => this.limited(cost, body));
+    const given = isIdle ? this.inputsGiven(taken) : undefined;
+    if (given !== undefined && cost.results.has(given)) return likeBefore(cost.results.get(given));
+    const returned = run.summaries.call(callee, taken === args ? invocation : { ...invocation, args: taken }, () =>
+      this.limited(cost, body),
+    );
     const result = isEscaper(callee) ? escaped(run, returned) : returned;
-    cost.results.set(given, result);
+    if (!cost.hasEffects && cost.steps >= STEPS_TO_SHOW_IDLE / CALLS_TO_SHOW_IDLE)
+      cost.results.set(given ?? this.inputsGiven(taken), result);
     return result;
+  }
+
+  private inputsGiven(args: Value[]): string {
+    return args
+      .map((argument) => `${[...inputsIn(this.run, argument)]}${storedIn(this.run, argument).length}`)
+      .join("|");
   }
 
   private isRecursion(callee: Closure, args: Value[], wraps: boolean): boolean {
     const { stack } = this.run.evaluation;
     const same = stack.filter((active) => active.callee.node === callee.node);
+    if (same.length === 0 && stack.length < DEEPEST_CALL) return false;
     if (stack.length >= DEEPEST_CALL || same.length >= DEEPEST_WRAPPING) {
       this.run.isComplete = false;
       return true;
     }
     // A chain of middleware comes back to its dispatcher with the next index, by way of a callback.
-    const isChain =
-      same.length > 0 && stack.at(-1)?.callee.node !== callee.node && stack.at(-2)?.invocation.args.some(isCallable);
+    const isChain = stack.at(-1)?.callee.node !== callee.node && stack.at(-2)?.invocation.args.some(isCallable);
     const tells = (each: Value): boolean =>
       (wraps && each instanceof Closure) || (Boolean(isChain) && typeof each === "number");
     const isRepeat = (earlier: Value[]): boolean =>

@@ -25,7 +25,7 @@ import { noteSecretsIn } from "./secrets.ts";
 import { holdsInput, inputsIn } from "./sources.ts";
 import { MEMORY, Unset } from "./state.ts";
 import { effectsOf } from "./tables/effects-of.ts";
-import { HOLDS_OWN_OBJECTS, isKnownLibrary, LOGS, QUIET, TRANSFORMS } from "./tables/libraries.ts";
+import { COMPUTES, HOLDS_OWN_OBJECTS, isKnownLibrary, LOGS, QUIET, TRANSFORMS } from "./tables/libraries.ts";
 import type { ExternalCall } from "./tables/table.ts";
 import { noteUnfollowed } from "./unfollowed.ts";
 
@@ -51,7 +51,8 @@ export function callExternal(run: Run, callee: Unknown, invocation: Invocation):
     return answerOf(outside);
   const typed = outside.isUnresolved && !callee.traced ? calleeByType(outside) : undefined;
   if (typed) return callExternal(run, typed, invocation);
-  const effects = callee.traced && outside.isUnresolved ? undefined : effectsOf(outside);
+  const onlyComputes = (callee.traced && outside.isUnresolved) || COMPUTES.test(outside.library);
+  const effects = onlyComputes ? undefined : effectsOf(outside);
   for (const effect of effects ?? []) run.note(effect, invocation.site);
   if (effects?.length) noteSecretsIn(run, [...invocation.args, callee], invocation.site);
   if (!effects && isDataCall(outside)) return callOnData(outside);
@@ -85,7 +86,9 @@ function describe(run: Run, callee: Unknown, invocation: Invocation): ExternalCa
   // Whatever is handed the whole input may look at any of it.
   for (const path of given) if (!VALIDATES.test(callee.name ?? "")) run.inputs.used.add(path);
   return {
-    ...invocation,
+    self: invocation.self,
+    args: invocation.args,
+    site: invocation.site,
     run,
     callee,
     chain,
@@ -145,7 +148,8 @@ function transforms({ name, library, chain, isUnresolved, site, names }: Externa
 function answerOf({ run, callee: { origin, name, parent }, args, callee }: ExternalCall, traced = false): Unknown {
   run.evaluation.spend(4);
   // What is called may itself be the result of a call, whose arguments are an instance's settings.
-  const answer = Object.assign(new Unknown(origin, name, callee.args ? callee : parent, args), { traced });
+  const answer = new Unknown(origin, name, callee.args ? callee : parent, args);
+  answer.traced = traced;
   if (!traced && (args.length > 0 || parent?.args)) run.answers.add(answer);
   return answer;
 }

@@ -92,7 +92,7 @@ export class Fingerprint {
     // What is done with a response does not depend on what was asked for.
     if (isResponse(this.run, value)) return `response ${origin}`;
     const added = this.run.added.get(value)?.flat() ?? this.run.stored.get(value);
-    this.isFresh ||= args !== undefined || value instanceof Joined;
+    this.isFresh ||= (args !== undefined && !parent) || value instanceof Joined;
     const parts = value instanceof Joined ? value.parts : [parent, value.atMost, args !== undefined, ...(args ?? [])];
     return `${origin}.${name}${traced}${this.ofSlots(value)}${this.ofAll(parts)}${added ? this.ofAll(added) : ""}`;
   }

@@ -1,6 +1,5 @@
 import type { Parameter } from "../../../../model/tool.ts";
 import type { Evaluation } from "../../../engines/javascript/evaluate/evaluation.ts";
-import { chainOf } from "../../../engines/javascript/evaluate/schema-shape.ts";
 import { type ObjectValue, Unknown } from "../../../engines/javascript/evaluate/values.ts";
 
 /** One of a tool's parameters, or with no name, whatever else the caller sends. */
@@ -14,6 +13,7 @@ export class Input extends Unknown {
   }
 }
 
+const LONGEST_PATH = 400;
 const PLAIN_TYPE = /^(?:number|integer|boolean)(?:\[\])?$/;
 
 /** What a tool takes, and what has been made sure of it so far in one call. */
@@ -55,13 +55,18 @@ export class Inputs {
 
 /** `edits[].oldText` for a part of the input that was only looked up, with nothing called on it. */
 export function pathOf(value: Unknown): string | undefined {
-  if (!value.traced) return undefined;
-  const [root, ...links] = chainOf(value);
-  if (!(root instanceof Input) || links.some(({ args, name }) => args || name === "length")) return undefined;
-  const steps = links.map(({ name }) => (name === undefined || /^\d+$/.test(name) ? "[]" : `.${name}`));
-  return `${root.parameter ?? ""}${steps.join("")}`.replace(/^(?:\[\])*\.?/, "");
+  let steps = "";
+  let link: Unknown | undefined = value;
+  for (; link?.traced && !(link instanceof Input); link = link.parent) {
+    const { name, args } = link;
+    if (args || name === "length" || steps.length > LONGEST_PATH) return undefined;
+    steps = (name === undefined || /^\d+$/.test(name) ? "[]" : `.${name}`) + steps;
+  }
+  if (!(link instanceof Input)) return undefined;
+  return link.parameter === undefined ? steps.replace(/^(?:\[\])*\.?/, "") : link.parameter + steps;
 }
 
 export function topOf(path: string): string {
-  return path.split(/[.[]/, 1)[0] ?? "";
+  const end = path.search(/[.[]/);
+  return end < 0 ? path : path.slice(0, end);
 }

@@ -111,10 +111,11 @@ function partsOf(run: Run, value: Slot): readonly Slot[] {
     return value instanceof Joined ? [...value.parts, ...added] : [value.parent, ...(value.args ?? []), ...added];
   }
   if (!(value instanceof ObjectValue) || value instanceof Closure) return [];
-  const items = value instanceof List ? value.items : value instanceof Dictionary ? [...value.entries.values()] : [];
-  const slots = [...(value.slots?.values() ?? [])].filter((slot) => !(slot instanceof Computed));
-  run.evaluation.spend((items.length + slots.length) >> 3);
-  return [...items, ...slots, ...(value.unkeyed ?? [])];
+  const parts: Slot[] =
+    value instanceof List ? [...value.items] : value instanceof Dictionary ? [...value.entries.values()] : [];
+  for (const slot of value.slots?.values() ?? []) if (!(slot instanceof Computed)) parts.push(slot);
+  run.evaluation.spend(parts.length >> 3);
+  return value.unkeyed ? parts.concat(value.unkeyed) : parts;
 }
 
 function constrains({ origin, name = "", args = [], parent }: Unknown, reader: Reader): boolean {

@@ -27,7 +27,8 @@ interface Summary {
 /** What all of a server's handlers have in common: logging, and the calls that the input plays no part in. */
 export class SharedSummaries {
   readonly byKey = new Map<string, Summary>();
-  readonly costly = new Set<Span>();
+  /** Whether each function that was called has ever cost enough to be worth a summary. */
+  readonly costly = new Map<Span, boolean>();
 }
 
 const CHEAPEST_SUMMARY = 120;
@@ -51,11 +52,11 @@ export class Summaries {
     const { costly } = this.shared;
     if (evaluation.stack.length === 0 || state.isNew(callee)) return follow();
     if (isLogger(callee)) return this.logged(callee, invocation, follow);
-    if (costly.has(callee.node) || invocation.args.every(isPrimitive))
-      return this.summarised(callee, invocation, follow);
+    const isCostly = costly.get(callee.node);
     const { steps } = evaluation;
-    const result = follow();
-    if (evaluation.steps - steps >= CHEAPEST_SUMMARY) costly.add(callee.node);
+    const result =
+      (isCostly ?? invocation.args.every(isPrimitive)) ? this.summarised(callee, invocation, follow) : follow();
+    if (!isCostly) costly.set(callee.node, evaluation.steps - steps >= CHEAPEST_SUMMARY);
     return result;
   }
 

@@ -6,6 +6,7 @@ import { hasFreeInput, sketchOf, type Text } from "../../../../effects/text.ts";
 import {
   Closure,
   List,
+  mapOptions,
   ObjectValue,
   presentOptions,
   Unknown,
@@ -61,12 +62,10 @@ function commandEffects(call: ExternalCall): Unplaced[] | undefined {
   const code = /^(?:find|count|delete|update)/.test(name) ? optionOf(call, [first], "$where") : undefined;
   if (code !== undefined) return [codeEffect(textOf(run, code), "$where")];
   if (!isCommand && name !== "rpc") return undefined;
-  const verb =
-    first instanceof List
-      ? first.items[0]
-      : first instanceof ObjectValue
-        ? (first.slots?.keys().next().value ?? first.unkeyed?.[0])
-        : first;
+  const verb = mapOptions(first, (command) => {
+    if (command instanceof List) return command.items[0];
+    return command instanceof ObjectValue ? (command.slots?.keys().next().value ?? command.unkeyed?.[0]) : command;
+  });
   const given = args.map((value): Text => holesOf(run, value, "other"));
   const known = typeof verb === "string" ? storeEffect(verb, given) : undefined;
   return [
