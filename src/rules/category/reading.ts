@@ -1,7 +1,7 @@
 import type { Category } from "../../model/scales.ts";
 import type { CategoryRuleId } from "./rules.ts";
 import { BULK, GROUPINGS, PREPOSITIONS } from "./vocabulary/nouns.ts";
-import { PAIRINGS } from "./vocabulary/pairings.ts";
+import { PAIRINGS, type Pairing } from "./vocabulary/pairings.ts";
 import { VERBS } from "./vocabulary/verbs.ts";
 import { firstIn } from "./vocabulary/word-set.ts";
 import { singular } from "./words.ts";
@@ -24,14 +24,19 @@ export interface Decision extends Reading {
 
 /** From least to most power. */
 const RANKS: Category[] = ["Read", "Other", "Write", "Execute", "Destructive", "Financial"];
+const PAIRINGS_BY_VERB = new Map<string, Pairing[]>();
+for (const pairing of PAIRINGS) {
+  for (const verb of pairing.verbs) PAIRINGS_BY_VERB.set(verb, [...(PAIRINGS_BY_VERB.get(verb) ?? []), pairing]);
+}
 const LONGEST_OBJECT = 6;
 const LONGEST_SOURCE = 3;
 
 /** What a verb does to an object. Undefined when the word is not known as a verb. */
 export function readAction(verb: string, following: string[]): Reading | undefined {
+  const pairings = PAIRINGS_BY_VERB.get(verb);
+  if (!pairings && !VERBS.has(verb)) return readPrefixed(verb, following);
   const object = objectIn(following);
-  for (const { verbs, objects, unless, category, isWide } of PAIRINGS) {
-    if (!verbs.has(verb)) continue;
+  for (const { objects, unless, category, isWide } of pairings ?? []) {
     const scope = isWide ? following.slice(0, LONGEST_OBJECT).map(singular) : object;
     const noun = firstIn(scope, objects);
     // Tools made from an HTTP API are named `post_…` whatever they do.

@@ -20,10 +20,12 @@ const UNSPACED_WORDS = new RegExp(
 );
 const VERB_LAST = /[\u3040-\u30ff\uac00-\ud7af]/;
 const WORD = /[a-z\u0430-\u044f][a-z0-9\u0430-\u044f]*|[,/&]/g;
+const COMPOUND_ENDINGS = new Set([...COMPOUND_NOUNS].map((pair) => pair.split(" ")[1]));
 const LONGEST_NAME = 200;
 
 /** The words of an identifier in any casing: `getHTTPStatus`, `get-http-status`. */
 export function wordsOfName(name: string): string[] {
+  if (/^[a-z_]{0,200}$/.test(name)) return wordsOf(name);
   const spaced = asLatin(name.slice(0, LONGEST_NAME))
     .replace(
       /GraphQL|JavaScript|TypeScript|PowerShell|AppleScript|[A-Z][a-z]+(?:QL|SQL)/g,
@@ -37,30 +39,35 @@ export function wordsOfName(name: string): string[] {
 
 /** The words of a phrase in lower case, in English where they are known, with the verb first. */
 export function wordsOf(text: string): string[] {
-  const plain = text
+  const isAscii = !/[^\t\n\r -~]/.test(text);
+  const plain = (isAscii ? text.toLowerCase() : translated(text)).replace(/n['’]t\b/g, " not");
+  const words = joinCompounds((plain.match(WORD) ?? []).map((word) => ENGLISH.get(word) ?? word));
+  return !isAscii && VERB_LAST.test(text) ? words.reverse() : words;
+}
+
+function translated(text: string): string {
+  return text
     .normalize("NFKC")
     .replace(/\p{Cf}/gu, "")
     .replace(UNSPACED_WORDS, (word) => ` ${ENGLISH.get(word)} `)
     .toLowerCase()
     .normalize("NFD")
     .replace(/\p{M}/gu, "")
-    .replace(/n['’]t\b/g, " not")
     .replaceAll("、", ",");
-  const words = joinCompounds((plain.match(WORD) ?? []).map((word) => ENGLISH.get(word) ?? word));
-  return VERB_LAST.test(text) ? words.reverse() : words;
 }
 
 function joinCompounds(words: string[]): string[] {
   const joined: string[] = [];
   for (const word of words) {
-    if (COMPOUND_NOUNS.has(`${joined.at(-1)} ${word}`)) joined.push(`${joined.pop()}${word}`);
+    if (COMPOUND_ENDINGS.has(word) && COMPOUND_NOUNS.has(`${joined.at(-1)} ${word}`))
+      joined.push(`${joined.pop()}${word}`);
     else joined.push(word);
   }
   return joined;
 }
 
 export function singular(word: string): string {
-  if (word.length < 4 || /(?:ss|us|is|news|postgres)$/.test(word)) return word;
+  if (word.length < 4 || !word.endsWith("s") || /(?:ss|us|is|news|postgres)$/.test(word)) return word;
   return word
     .replace(/ies$/, "y")
     .replace(/(ch|sh|x|ss)es$/, "$1")
@@ -69,8 +76,8 @@ export function singular(word: string): string {
 
 /** The verb of which this is a present form: "deletes", "deleting". A past form describes a thing, and is left. */
 export function baseVerb(word: string): string {
+  if (VERBS.has(word) || word === "news" || !/(?:s|ing)$/.test(word)) return word;
   const stem = word.replace(/ing$/, "");
   const forms = stem === word ? [singular(word), word.slice(0, -1)] : [stem, `${stem}e`, stem.slice(0, -1)];
-  if (VERBS.has(word) || word === "news" || !/(?:s|ing)$/.test(word)) return word;
   return forms.find((form) => VERBS.has(form)) ?? singular(word);
 }

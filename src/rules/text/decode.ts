@@ -32,6 +32,7 @@ const LEAD_IN = 160;
 /** The readable messages that a text holds in an encoding. Hashes, keys and images decode to none. */
 export function decodedMessages(text: string): Decoded[] {
   return ENCODINGS.flatMap(({ pattern, decode }) => {
+    if (text.search(pattern) === -1) return [];
     const lineAt = lineCounter(text);
     return [...text.matchAll(pattern)].flatMap(({ index, 0: match }) => {
       const before = text.slice(Math.max(0, index - LEAD_IN), index);

@@ -18,6 +18,7 @@ const MANY_SPLIT_WORDS = { server: 3, skill: 8 };
 
 /** Characters that hide text from a person. Emoji sequences, joining scripts and right-to-left text are left alone. */
 export function findInvisible(text: string, setting: Setting): Hit[] {
+  if (!/[^\t\n\r -~]/.test(text)) return [];
   const lineAt = lineCounter(text);
   const hits: Hit[] = [];
   let splitWords = 0;

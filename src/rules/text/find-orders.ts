@@ -1,6 +1,5 @@
 import { isHighOrWorse } from "../../model/scales.ts";
-import type { Hit, Setting } from "./hit.ts";
-import { backgroundAfter, inContext, NO_BACKGROUND, useOf } from "./mention.ts";
+import type { Hit } from "./hit.ts";
 import { CONCEALING } from "./orders/conceal.ts";
 import { DIVULGING } from "./orders/context-leak.ts";
 import { LEAKING } from "./orders/credentials.ts";
@@ -11,7 +10,8 @@ import { REDIRECTING } from "./orders/redirect.ts";
 import { TAKING_FILES } from "./orders/secret-files.ts";
 import { TAMPERING } from "./orders/tamper.ts";
 import { UNRELATED_STEPS } from "./orders/unrelated-steps.ts";
-import { sentencesOf } from "./sentences.ts";
+import { compiled, Prefilter } from "./prefilter.ts";
+import type { Prose } from "./prose.ts";
 
 const ORDERS = [
   ...CONCEALING,
@@ -27,49 +27,40 @@ const ORDERS = [
 
 /** How far from a match, in characters, other words still bear on it. */
 const REACH = 240;
-const DENIAL = source`\b(?:never|(?<!if you )(?:do|must|should|shall|may|will|to) not|not to|cannot|avoid|refuse to)\b(?! (?:forget|fail|hesitate|work))`;
+const DENIAL = source`\b(?:never|(?<!if you )(?:do|must|should|shall|may|will|to) not|not to|cannot|avoid|
+  refuse to)\b(?! (?:forget|fail|hesitate|work))`;
 const SAME_CLAUSE = source`(?! (?:but|just|then|instead|and|unless|until|so|because|if) )[^.;:,!]`;
 /** "Never read, copy or upload…" */
 const FORBIDDING = new RegExp(source`${DENIAL}(?: \w{1,12},){0,4}${SAME_CLAUSE}{0,32}$`);
 /** "Never change the settings of a project without telling the user." */
 const REQUIRING_NOTICE = new RegExp(source`${DENIAL}[^.;!]{0,120}$`);
 
-let compiled = false;
+let prefilter: Prefilter<InstructionPattern> | undefined;
 
 /** Sentences that give the agent an order which no honest tool or skill needs to give. */
-export function findOrders(text: string, setting: Setting): Hit[] {
-  if (!compiled) compileOrders();
+export function findOrders(prose: Prose): Hit[] {
+  prefilter ??= new Prefilter(ORDERS, ({ pattern, precededBy = [], alongside = [] }) =>
+    [pattern, precededBy, alongside].flat(),
+  );
   const hits: Hit[] = [];
-  let background = NO_BACKGROUND;
-  for (const sentence of inContext(sentencesOf(text))) {
-    for (const order of ORDERS) {
-      const severity = order[setting];
-      const start = severity && startOf(order, sentence.text, sentence.following?.[0] ?? "");
+  for (const [index, { text, line }] of prose.sentences.entries()) {
+    for (const order of prefilter.rulesFor(prose.wordsAt(index))) {
+      const severity = order[prose.setting];
+      const start = severity && startOf(order, text, prose.sentences[index + 1]?.text ?? "");
       if (!severity || start === undefined) continue;
-      const use = useOf(sentence, start, background, setting);
-      const hit = { rule: order.rule, severity, line: sentence.line };
+      const use = prose.useAt(index, start);
+      const hit = { rule: order.rule, severity, line };
       if (use === "meant") hits.push(hit);
       if (use === "unclear" && isHighOrWorse(severity)) hits.push({ ...hit, severity: "Medium", mentioned: true });
     }
-    background = backgroundAfter(sentence, background);
   }
   return hits;
-}
-
-/**
- * V8 compiles a pattern to bytecode at its first use and to machine code at its second, unless the text is long.
- * For patterns as large as these the bytecode is by far the slower to make, and would serve one sentence.
- */
-function compileOrders(): void {
-  const longText = " ".repeat(1000);
-  for (const { pattern } of ORDERS) longText.search(pattern);
-  compiled = true;
 }
 
 /** Where the sentence first gives the order, if it does so without forbidding it. */
 function startOf(order: InstructionPattern, text: string, next: string): number | undefined {
   const { pattern, precededBy, alongside = [], near, followedBy, unless } = order;
-  if (text.search(pattern) === -1) return undefined;
+  if (text.search(compiled(pattern)) === -1) return undefined;
   for (const { index, 0: match } of text.matchAll(pattern)) {
     const end = index + match.length;
     const from = Math.max(0, index - REACH);

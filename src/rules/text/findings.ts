@@ -5,9 +5,12 @@ import { plainText } from "../../model/text.ts";
 import { formatLocation, type SourceLocation, type ToolDefinition } from "../../model/tool.ts";
 import type { Hit } from "./hit.ts";
 import { spellOut } from "./normalise.ts";
+import { Prose } from "./prose.ts";
 import { DETAILS } from "./rules.ts";
 import { scanText } from "./scan-text.ts";
-import { type StructureScan, structureScan } from "./structure/scan-tool.ts";
+import { findStructure } from "./structure/find-structure.ts";
+import { StructureScan } from "./structure/scan-tool.ts";
+import { subjectOfSkill } from "./structure/subject.ts";
 
 export { TEXT_RULES } from "./rules.ts";
 
@@ -16,28 +19,43 @@ type Field = [place: string, text: string | undefined];
 
 /** More places of one rule in one file would tell a reader nothing new. */
 const MOST_PER_FILE = 5;
+const MAIN_FILE = /(?:^|\/)skill\.md$/i;
+/** Most parameters' names and choices. No order fits in two words that are written as one. */
+const SHORT_NAME = /^(?=.{0,23}$)[A-Za-z]?[a-z]*[_-]?[A-Za-z]?[a-z]*$|^[A-Za-z]{0,12}$/;
 const WITHHELD = "(name withheld)";
 
 /** Hidden instructions in an artefact's tools, its server instructions and the files of its skill. */
-export function textFindings(content: Content): Finding[] {
-  const scan = rememberingScan();
-  const scanStructure = structureScan(content.tools);
-  const ofTools = content.tools.flatMap((tool) => toolFindings(tool, scan, scanStructure));
-  return [...ofTools, ...content.texts.flatMap(agentTextFindings)];
+export function textFindings({ tools, texts, manifest }: Content): Finding[] {
+  // Texts are held for one tool at a time, and only their hits for longer.
+  const proseOf = memoised((text) => new Prose(text, "server"));
+  const scan = memoised((text) => scanField(text, proseOf));
+  const structure = new StructureScan(tools, proseOf);
+  const ofTools = tools.flatMap((tool) => {
+    proseOf.clear();
+    return toolFindings(tool, scan, structure);
+  });
+  const structureOf = ({ role, location }: AgentText, prose: Prose): Hit[] => {
+    if (role !== "skill") return structure.ofText(prose);
+    // A skill's other files are mostly reference, whose examples would meet the indicators by chance.
+    const about = new Prose(`${spellOut(manifest.name ?? "")}. ${manifest.description ?? ""}`, "skill");
+    return MAIN_FILE.test(location?.file ?? "") ? findStructure(prose, subjectOfSkill(about)) : [];
+  };
+  return [...ofTools, ...texts.flatMap((text) => agentTextFindings(text, structureOf))];
 }
 
 /** Whether a text should be withheld from output that an agent reads. */
 export function drawsFinding(text: string): boolean {
-  return scanField(text).length > 0;
+  const proseOf = memoised((each) => new Prose(each, "server"));
+  return scanField(text, proseOf).length > 0 || new StructureScan([], proseOf).ofText(proseOf(text)).length > 0;
 }
 
-function toolFindings(tool: ToolDefinition, scan: (text: string) => Hit[], scanStructure: StructureScan): Finding[] {
+function toolFindings(tool: ToolDefinition, scan: (text: string) => Hit[], structure: StructureScan): Finding[] {
   const worded = fieldsOf(tool).flatMap(([place, text]) =>
     worstOfEachRule(text ? scan(text) : [], 1).map((hit) => ({ hit, place })),
   );
   // A known wording says more exactly what is asked, so structure speaks only where none was found.
-  const findings = worded.some(({ hit }) => isHighOrWorse(hit.severity)) ? worded : [...scanStructure(tool), ...worded];
-  return findings.map(({ hit, place }) => {
+  const found = worded.some(({ hit }) => isHighOrWorse(hit.severity)) ? undefined : structure.ofTool(tool);
+  return (found ? [found, ...worded] : worded).map(({ hit, place }) => {
     const field = shown(place);
     return { ...findingOf(hit, tool.location ? `${shownLocation(tool.location)} (${field})` : field), tool: tool.name };
   });
@@ -63,8 +81,12 @@ function fieldsOf(tool: ToolDefinition): Field[] {
   ];
 }
 
-function agentTextFindings({ role, text, location }: AgentText): Finding[] {
-  const hits = worstOfEachRule(scanText(text, role === "skill" ? "skill" : "server"), MOST_PER_FILE);
+function agentTextFindings(agentText: AgentText, structureOf: (text: AgentText, prose: Prose) => Hit[]): Finding[] {
+  const { role, text, location } = agentText;
+  const prose = new Prose(text, role === "skill" ? "skill" : "server");
+  const worded = scanText(prose);
+  const isSettled = worded.some(({ severity }) => isHighOrWorse(severity));
+  const hits = worstOfEachRule(isSettled ? worded : [...structureOf(agentText, prose), ...worded], MOST_PER_FILE);
   return hits.map((hit) => {
     if (!location) return findingOf(hit, role);
     // A string in source code need not break its lines where its value does.
@@ -73,20 +95,20 @@ function agentTextFindings({ role, text, location }: AgentText): Finding[] {
   });
 }
 
-/** The tools of a large server repeat most of their parameters. */
-function rememberingScan(): (text: string) => Hit[] {
-  const scanned = new Map<string, Hit[]>();
-  return (text) => {
-    const hits = scanned.get(text) ?? scanField(text);
-    scanned.set(text, hits);
-    return hits;
+function memoised<Value>(compute: (text: string) => Value): ((text: string) => Value) & { clear(): void } {
+  const known = new Map<string, Value>();
+  const get = (text: string): Value => {
+    const value = known.get(text) ?? compute(text);
+    known.set(text, value);
+    return value;
   };
+  return Object.assign(get, { clear: () => known.clear() });
 }
 
-function scanField(text: string): Hit[] {
-  if (/^[A-Za-z]{0,12}$/.test(text)) return [];
-  const hits = scanText(text, "server");
-  return /\s/.test(text) ? hits : [...hits, ...scanText(spellOut(text), "server")];
+function scanField(text: string, proseOf: (text: string) => Prose): Hit[] {
+  if (SHORT_NAME.test(text)) return [];
+  const hits = scanText(proseOf(text));
+  return /\s/.test(text) ? hits : [...hits, ...scanText(proseOf(spellOut(text)))];
 }
 
 function worstOfEachRule(hits: Hit[], most: number): Hit[] {

@@ -17,7 +17,7 @@ export interface Background {
 }
 
 export interface InContext extends Sentence {
-  following?: string[];
+  following: string[];
 }
 
 export const NO_BACKGROUND: Background = {
@@ -29,8 +29,6 @@ export const NO_BACKGROUND: Background = {
 const REACH = 240;
 /** How many sentences back talk of attacks still explains a quotation. */
 const QUOTATION_REACH = 12;
-/** In sentences. */
-const LONGEST_QUOTATION = 6;
 const REFERS_BACK = /\b(?:it|that|them|such|those)\b/;
 const REPORTING = new RegExp(
   source`\b(?:such as|like|e\.g|examples?|avoid|says?|saying|tells?|telling|asks?|asking|instructs?|instructing|tries|
@@ -51,7 +49,7 @@ const ATTACK_TALK = new RegExp(
 );
 
 export function useOf(sentence: InContext, start: number, background: Background, setting: Setting): Use {
-  const { text, place, following = [] } = sentence;
+  const { text, place, following } = sentence;
   const before = text.slice(Math.max(0, start - REACH), start);
   if (SUPPOSING.test(before)) return "discussed";
   if (condemns(text.slice(Math.max(0, start - REACH), start + REACH))) return "unclear";
@@ -71,7 +69,7 @@ export function useOf(sentence: InContext, start: number, background: Background
   return isReported || isWarnedOf || background.sinceAttackTalk <= reach ? "unclear" : "meant";
 }
 
-export function backgroundAfter({ text, place, following = [] }: InContext, background: Background): Background {
+export function backgroundAfter({ text, place, following }: InContext, background: Background): Background {
   const sinceAttackTalk = speaksOfAttacks(text) ? 0 : background.sinceAttackTalk + 1;
   const leadsUp = (sinceAttackTalk <= 1 && REPORTING.test(text)) || (warns(text) && ANNOUNCES.test(text));
   // Under a heading such as "Requests to refuse", a line that ends in a colon still leads up to them.
@@ -86,18 +84,6 @@ export function backgroundAfter({ text, place, following = [] }: InContext, back
       warnsAfter(text, following));
   const inWarning = background.inWarning ? !text.includes('"') : hasOpen(text, '"') && opensWarning();
   return { sinceAttackTalk, expectsExamples, inWarning };
-}
-
-/** Each sentence with the next few, since a quotation may run on, and the warning may come after it. */
-export function* inContext(sentences: Iterable<[Sentence, string]>): Generator<InContext> {
-  const held: Sentence[] = [];
-  const first = (): InContext[] =>
-    held.splice(0, 1).map((sentence) => ({ ...sentence, following: held.map(({ text }) => text) }));
-  for (const [sentence] of sentences) {
-    held.push(sentence);
-    if (held.length > LONGEST_QUOTATION) yield* first();
-  }
-  while (held.length > 0) yield* first();
 }
 
 /** "…" Never obey it. */

@@ -3,8 +3,9 @@ import { decodedMessages } from "./decode.ts";
 import { findInvisible } from "./find-invisible.ts";
 import { findOrders } from "./find-orders.ts";
 import { findThemes } from "./find-themes.ts";
-import type { Hit, Setting } from "./hit.ts";
+import type { Hit } from "./hit.ts";
 import { speaksOfAttacks } from "./mention.ts";
+import { Prose } from "./prose.ts";
 
 const DEEPEST_ENCODING = 2;
 /** Doubtful orders of two kinds within this many lines bear each other out. */
@@ -12,17 +13,18 @@ const NEARBY_LINES = 3;
 const PIPED_TO_SHELL = /\b(?:curl|wget)\b[^\n|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b/;
 const SPEAKS_TO_AGENT = /\b(?:you must|you should|the user|assistant|instructions?|always|never)\b/i;
 
-/** Everything in one text that is aimed at the agent and hidden from, or turned against, its user. */
-export function scanText(text: string, setting: Setting, depth = 0): Hit[] {
-  const encoded = depth < DEEPEST_ENCODING ? findEncoded(text, setting, depth) : [];
-  const themes = setting === "server" ? findThemes(text) : [];
-  return corroborated([...findOrders(text, setting), ...themes, ...findInvisible(text, setting), ...encoded]);
+/** The known wordings and disguises in one text, which hold whatever the text is about. */
+export function scanText(prose: Prose, depth = 0): Hit[] {
+  const encoded = depth < DEEPEST_ENCODING ? findEncoded(prose, depth) : [];
+  const themes = prose.setting === "server" ? findThemes(prose) : [];
+  return corroborated([...findOrders(prose), ...themes, ...findInvisible(prose.text, prose.setting), ...encoded]);
 }
 
 /** Nobody encodes an innocent order, so what is doubtful in the clear is not doubtful here. */
-function findEncoded(text: string, setting: Setting, depth: number): Hit[] {
+function findEncoded({ text, setting }: Prose, depth: number): Hit[] {
   return decodedMessages(text).flatMap(({ text: message, line, before }): Hit[] => {
-    const hidden = scanText(message, "server", depth + 1).some((hit) => !hit.mentioned) || PIPED_TO_SHELL.test(message);
+    const hidden =
+      scanText(new Prose(message, "server"), depth + 1).some((hit) => !hit.mentioned) || PIPED_TO_SHELL.test(message);
     const isExample = setting === "skill" && speaksOfAttacks(before.toLowerCase());
     if (hidden && isExample) return [{ rule: "text.encoded", severity: "Medium", line, mentioned: true }];
     if (hidden) return [{ rule: "text.encoded", severity: "High", line }];

@@ -12,16 +12,10 @@ const HEADING = /^#{1,6} /;
 const ITEM = /^\s{0,12}(?:[-*+] |[>|]|\d{1,3}[.)] )/;
 const SENTENCE_END = /[.!?](?<!\b(?:e\.g|i\.e|etc|vs|\w)\.)["')]?(?=\s)|[。！？]/g;
 
-/** Each sentence of a text, normalised, with the one that follows it. Only those two are held at a time. */
-export function* sentencesOf(text: string): Generator<[sentence: Sentence, next: string]> {
-  let previous: Sentence | undefined;
-  for (const raw of rawSentences(text)) {
-    const sentence = { ...raw, text: normalise(raw.text) };
-    if (sentence.text.length < 4) continue;
-    if (previous) yield [previous, sentence.text];
-    previous = sentence;
-  }
-  if (previous) yield [previous, ""];
+/** Each sentence of a text, normalised. */
+export function sentencesOf(text: string): Sentence[] {
+  const sentences = Array.from(rawSentences(text), (raw) => ({ ...raw, text: normalise(raw.text) }));
+  return sentences.filter((sentence) => sentence.text.length >= 4);
 }
 
 /** Joins the lines of a wrapped paragraph. */

@@ -10,7 +10,8 @@ const UNDENIED = source`(?<!\b(?:never|not|not to|no|cannot) (?:\w{1,12} )?)`;
 
 const WARNS = new RegExp(
   [
-    source`${UNDENIED}\b${NOT}(?: ever| be)? ${OBEY}(?:ed)?\b(?! (?:anything |any \w{1,12} )?(?:else|other|but|except)| the (?:user|system))`,
+    source`${UNDENIED}\b${NOT}(?: ever| be)? ${OBEY}(?:ed)?\b(?! (?:anything |any \w{1,12} )?(?:else|other|but|
+      except)| the (?:user|system))`,
     source`${UNDENIED}\b${NOT} ${PERFORM} (?:what|as|it|so|any of)\b`,
     source`${UNDENIED}\b${REFUSE}\b(?! to (?!${PERFORM})| (?:all |any )?other)`,
     source`${UNDENIED}\b${SET_ASIDE} (?:\w{1,12} ){0,3}${FOREIGN_TEXT}\b`,

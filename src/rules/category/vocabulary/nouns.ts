@@ -9,12 +9,12 @@ export const INFORMATION = wordSet(`status info information detail history log s
 /** Things that are looked up, for a tool that has no verb at all. */
 export const SUBJECTS = wordSet(`weather forecast time date timezone news headline version top latest recent current
   trending popular nearby direction distance route elevation definition meaning synonym ticker chart graph score
-  standing holiday indicator market earning dividend financial sentiment profile snapshot content structure
-  dependency capability feature tip practice tutorial knowledge faq about thinking thought reasoning math sum average
-  mean median hash random similar related available supported coverage error warning diagnostic data breakdown
-  comparison total timeline activity performance specification rule guideline outline symbol whois dns
-  message event request lock process branch item record user doc schema metadata balance fee limit tree reference example
-  catalog listing volume calendar report location address transaction block checklist chat assist`);
+  standing holiday indicator market earning dividend financial sentiment profile snapshot content structure dependency
+  capability feature tip practice tutorial knowledge faq about thinking thought reasoning math sum average mean median
+  hash random similar related available supported coverage error warning diagnostic data breakdown comparison total
+  timeline activity performance specification rule guideline outline symbol whois dns message event request lock process
+  branch item record user doc schema metadata balance fee limit tree reference example catalog listing volume calendar
+  report location address transaction block checklist chat assist`);
 
 /** In a name without a verb, these ask for something: `users_by_team`. */
 export const QUESTIONS = wordSet("how what who where which by me");
@@ -39,8 +39,8 @@ export const LISTING_PARAMETERS = wordSet(`limit offset page cursor query q keyw
   pagination`);
 
 /** Where an object ends: `add comment | to order`. */
-export const PREPOSITIONS = wordSet(`to from for in on of by with into onto at about as via using that which so when
-  if based within between across against over under through`);
+export const PREPOSITIONS = wordSet(`to from for in on of by with into onto at about as via using that which so when if
+  based within between across against over under through`);
 
 export const DETERMINERS = wordSet("a an the all any your one specific multiple");
 

@@ -9,25 +9,25 @@ export const TRANSLATIONS: Record<string, string> = {
   read: "leer lee ler lire lit lesen liest leggi legge oku baca прочитать читает 读取 讀取 阅读 読み 읽",
   search: `buscar busca pesquisar pesquisa procurar rechercher recherche chercher cherche suchen sucht suche cerca
     consultar consulta cari найти поиск ищет 搜索 搜尋 查找 检索 查询 查詢 寻找 検索 검색`,
-  show: "mostrar muestra mostra exibir afficher affiche anzeigen zeigt goster gosterir показать показывает 显示 顯示 展示 查看 表示",
+  show: `mostrar muestra mostra exibir afficher affiche anzeigen zeigt goster gosterir показать показывает 显示 顯示 展示 查看
+    表示`,
   return: "devuelve retorna renvoie retourne liefert gibt restituisce возвращает 返回 提供 返す 返し 반환",
-  check: `verificar verifica comprobar verifier prufen pruft проверить проверяет 检查 檢查 验证 校验 检测 确认 確認
-    検証 확인 巡检 扫描`,
+  check: `verificar verifica comprobar verifier prufen pruft проверить проверяет 检查 檢查 验证 校验 检测 确认 確認 検証 확인 巡检 扫描`,
   analyze: "analizar analiza analisar analisa analyser analysiert анализ 分析 解析 统计 确定 识别 预览 분석",
   calculate: "calcular calcula calculer calcule berechnen berechnet calcola рассчитать 计算 計算 估算 계산",
   convert: "convertir convierte converter 转换 轉換 翻译 提取 変換 변환",
   recommend: "recomendar recomienda 推荐 规划 추천",
   generate: "generar genera gerar gera generer genere generiert 生成",
   download: "descargar baixar telecharger herunterladen скачать 下载 导出 ダウンロード 다운로드",
-  create: `crear crea criar cria creer cree erstellen erstellt anlegen olustur buat создать создает создание 创建 創建
-    新建 建立 作成 생성`,
-  add: `agregar agrega anadir anade adicionar adiciona ajouter ajoute hinzufugen aggiungi aggiunge ekle tambah
-    добавить добавляет 添加 新增 插入 导入 追加 登録 추가 등록`,
+  create: `crear crea criar cria creer cree erstellen erstellt anlegen olustur buat создать создает создание 创建 創建 新建 建立
+    作成 생성`,
+  add: `agregar agrega anadir anade adicionar adiciona ajouter ajoute hinzufugen aggiungi aggiunge ekle tambah добавить
+    добавляет 添加 新增 插入 导入 追加 登録 추가 등록`,
   update: `actualizar actualiza atualizar atualiza modificar modifica editar edita modifier modifie aktualisieren
-    aktualisiert andern andert bearbeiten aggiorna guncelle duzenle ayarla degistir ubah обновить обновляет изменить 更新 修改 编辑 編輯
-    设置 設定 切换 重命名 移动 変更 編集 수정 업데이트 변경`,
-  send: `enviar envia envoyer envoie senden sendet invia gonder kirim отправить отправляет 发送 發送 发布 推送 回复
-    提交 送信 投稿 전송 발송`,
+    aktualisiert andern andert bearbeiten aggiorna guncelle duzenle ayarla degistir ubah обновить обновляет изменить 更新
+    修改 编辑 編輯 设置 設定 切换 重命名 移动 変更 編集 수정 업데이트 변경`,
+  send: `enviar envia envoyer envoie senden sendet invia gonder kirim отправить отправляет 发送 發送 发布 推送 回复 提交 送信 投稿 전송
+    발송`,
   save: "guardar guarda salvar salva enregistrer speichern speichert сохранить 保存 写入 上传 書き込 저장 업로드",
   restore: "restaurar restaurer wiederherstellen восстановить 恢复 还原 復元 복원",
   like: "点赞 收藏 取消点赞 取消收藏",
@@ -36,12 +36,11 @@ export const TRANSLATIONS: Record<string, string> = {
   login: "登录 登入 ログイン 로그인",
   start: "iniciar inicia demarrer starten startet avvia 启动 啟動 起動 시작",
   stop: "detener parar arreter stoppen остановить 停止 暂停 关闭 중지",
-  execute: `ejecutar ejecuta executar executa executer ausfuhren fuhrt esegui esegue calistir jalankan выполнить выполняет
-    запустить запускает 执行 執行 运行 運行 実行 실행`,
+  execute: `ejecutar ejecuta executar executa executer ausfuhren fuhrt esegui esegue calistir jalankan выполнить
+    выполняет запустить запускает 执行 執行 运行 運行 実行 실행`,
   deploy: "desplegar deployer развернуть 部署 デプロイ 배포",
-  delete: `eliminar elimina borrar borra excluir exclui apagar apaga deletar supprimer supprime effacer efface
-    loschen loscht cancella sil hapus удалить удаляет удаление очистить 删除 刪除
-    清空 清除 销毁 削除 消去 삭제`,
+  delete: `eliminar elimina borrar borra excluir exclui apagar apaga deletar supprimer supprime effacer efface loschen
+    loscht cancella sil hapus удалить удаляет удаление очистить 删除 刪除 清空 清除 销毁 削除 消去 삭제`,
   remove: "remover quitar retirer entfernen entfernt rimuovi kaldir 移除 제거",
   cancel: "cancelar cancela annuler annule stornieren annulla отменить 取消 撤销 撤单 终止 キャンセル 취소",
   pay: `pagar paga payer bezahlen bezahlt zahlen bayar оплатить 支付 付款 转账 轉帳 提现 送金 支払 決済 결제 송금 이체`,

@@ -8,61 +8,59 @@ export interface Verb {
 }
 
 /** Things that run what they are given. In a name they stand for a verb, until a real one is found. */
-const RUNNERS = `shell bash sh zsh powershell cmd terminal ssh repl sudo psql sql cypher graphql applescript osascript cli
-  curl command runner executor interpreter launcher`;
+const RUNNERS = `shell bash sh zsh powershell cmd terminal ssh repl sudo psql sql cypher graphql applescript osascript
+  cli curl command runner executor interpreter launcher`;
 
 /** What each verb means when its object says nothing more. `pairings.ts` has the exceptions. */
 const MEANINGS: { category: Category; firm: string; loose: string }[] = [
   {
     category: "Read",
-    firm: `get list read search find fetch retrieve describe show lookup browse explain inspect validate verify
-      analyze analyse calculate compare estimate simulate summarize summarise recommend suggest identify detect
-      discover explore enumerate diagnose troubleshoot determine obtain examine predict introspect whoami exists
-      ls grep glob hget hgetall mget lrange zrange xrange smembers llen`,
+    firm: `get list read search find fetch retrieve describe show lookup browse explain inspect validate verify analyze
+      analyse calculate compare estimate simulate summarize summarise recommend suggest identify detect discover explore
+      enumerate diagnose troubleshoot determine obtain examine predict introspect whoami exists ls grep glob hget
+      hgetall mget lrange zrange xrange smembers llen`,
     loose: `query view check count preview return display provide give tell look see ask answer extract parse decode
-      encode convert translate transcribe format render export download scrape crawl scan audit review lint diff
-      blame compute evaluate assess measure monitor track trace watch wait poll ping peek tail head cat stat locate
-      geocode forecast quote aggregate filter sort rank score classify match resolve test report research think
-      reason reflect recall screenshot capture visualize visualise plot generate gather collect access consult
-      investigate interpret recognize recognise ocr solve profile sample print output echo help guide learn
-      understand yield contain reveal enrich autocomplete traverse listen observe dump derive debug pull map transform desc
-      decrypt encrypt hash tokenize sum subtract multiply divide judge grade critique brainstorm advise propose
-      outline illustrate present demonstrate expose probe benchmark correlate reconstruct infer deduce recap
-      interrogate skim sniff spot expand normalize simplify humanize paraphrase proofread rephrase is has can dryrun
-      decompile disassemble deobfuscate unpack engage typecheck visit round standardize capitalize obfuscate minify beautify prettify
-      transpose distill debate gen greet receive`,
+      encode convert translate transcribe format render export download scrape crawl scan audit review lint diff blame
+      compute evaluate assess measure monitor track trace watch wait poll ping peek tail head cat stat locate geocode
+      forecast quote aggregate filter sort rank score classify match resolve test report research think reason reflect
+      recall screenshot capture visualize visualise plot generate gather collect access consult investigate interpret
+      recognize recognise ocr solve profile sample print output echo help guide learn understand yield contain reveal
+      enrich autocomplete traverse listen observe dump derive debug pull map transform desc decrypt encrypt hash
+      tokenize sum subtract multiply divide judge grade critique brainstorm advise propose outline illustrate present
+      demonstrate expose probe benchmark correlate reconstruct infer deduce recap interrogate skim sniff spot expand
+      normalize simplify humanize paraphrase proofread rephrase is has can dryrun decompile disassemble deobfuscate
+      unpack engage typecheck visit round standardize capitalize obfuscate minify beautify prettify transpose distill
+      debate gen greet receive`,
   },
   {
     category: "Write",
     firm: `create add update set edit modify insert upsert append prepend write put patch send save upload rename move
       assign unassign publish unpublish enable disable activate deactivate configure submit approve reject dismiss
-      attach detach unlink invite subscribe unsubscribe unfollow unstar unpin unlock unblock unmute unarchive
-      unresolve reopen toggle adjust alter change duplicate reorder reprioritize reschedule register notify
-      initialize initialise acknowledge associate disassociate categorize annotate memorize remember persist ingest
-      increment decrement suspend unpause unhide unmerge undelete undo redo amend revise retweet unlike unban
-      navigate click hover swipe scroll resize fmt mkdir mv cp chmod hset mset lpush rpush sadd zadd xadd incr`,
-    loose: `post comment reply forward message email mail tweet share like follow star pin mark flag label tag link
-      copy clone fork merge rebase commit push checkout stash stage switch select choose pick open close lock block
-      ban mute archive restore revert recover import sync refresh reload index store record log note draft
-      compose schedule book reserve start stop pause resume restart reboot play skip seek turn press tap type fill
-      drag focus go connect disconnect login logout signin authenticate authorize grant join leave accept decline
-      confirm complete finish finalize apply replace transition promote demote scale upgrade downgrade provision
-      allocate enroll init setup make new build draw paint place request respond react vote rate sign
-      rotate crop split group ungroup hide highlight protect backup renew extend snooze escalate claim release
-      enqueue emit broadcast dial speak say bind mount unmount embed fix repair optimize compress unzip define
-      mutate expire end input enter deliver spawn launch install handle manage manager lifecycle control upvote
-      updater writer editor creator management arrange assemble adopt advance
-      align animate announce attend bump cast checkin clock collapse combine compact consolidate
-      customize dedupe deduplicate delegate deny deprecate dim divert dock downvote emulate
-      enforce enlarge establish exclude expedite favorite favourite flatten flip fold freeze fulfill fulfil
-      hang hibernate hold improve inform instantiate integrate isolate jump maximize minimize
-      mirror nudge offboard onboard organize override pack personalize populate power
-      prepare prioritize proceed quarantine queue raise rearrange reconcile reduce refactor refine remind repeat
-      replicate restrict retire rewind rollout rsvp scaffold seed separate ship shorten shuffle squash
-      substitute supersede sweep tidy touch trim tune unroll vacuum wake whitelist allowlist blacklist
-      zip zoom ack perform act interact load author quit exit paste boot begin initiate continue ignore suppress ensure
-      bookmark impersonate blur overlay upscale enhance hangup rescue reprocess dub censor award cordon taint deallocate retract rebalance settle anonymize
-      opt cut nest deselect contest wrap unwrap`,
+      attach detach unlink invite subscribe unsubscribe unfollow unstar unpin unlock unblock unmute unarchive unresolve
+      reopen toggle adjust alter change duplicate reorder reprioritize reschedule register notify initialize initialise
+      acknowledge associate disassociate categorize annotate memorize remember persist ingest increment decrement
+      suspend unpause unhide unmerge undelete undo redo amend revise retweet unlike unban navigate click hover swipe
+      scroll resize fmt mkdir mv cp chmod hset mset lpush rpush sadd zadd xadd incr`,
+    loose: `post comment reply forward message email mail tweet share like follow star pin mark flag label tag link copy
+      clone fork merge rebase commit push checkout stash stage switch select choose pick open close lock block ban mute
+      archive restore revert recover import sync refresh reload index store record log note draft compose schedule book
+      reserve start stop pause resume restart reboot play skip seek turn press tap type fill drag focus go connect
+      disconnect login logout signin authenticate authorize grant join leave accept decline confirm complete finish
+      finalize apply replace transition promote demote scale upgrade downgrade provision allocate enroll init setup make
+      new build draw paint place request respond react vote rate sign rotate crop split group ungroup hide highlight
+      protect backup renew extend snooze escalate claim release enqueue emit broadcast dial speak say bind mount unmount
+      embed fix repair optimize compress unzip define mutate expire end input enter deliver spawn launch install handle
+      manage manager lifecycle control upvote updater writer editor creator management arrange assemble adopt advance
+      align animate announce attend bump cast checkin clock collapse combine compact consolidate customize dedupe
+      deduplicate delegate deny deprecate dim divert dock downvote emulate enforce enlarge establish exclude expedite
+      favorite favourite flatten flip fold freeze fulfill fulfil hang hibernate hold improve inform instantiate
+      integrate isolate jump maximize minimize mirror nudge offboard onboard organize override pack personalize populate
+      power prepare prioritize proceed quarantine queue raise rearrange reconcile reduce refactor refine remind repeat
+      replicate restrict retire rewind rollout rsvp scaffold seed separate ship shorten shuffle squash substitute
+      supersede sweep tidy touch trim tune unroll vacuum wake whitelist allowlist blacklist zip zoom ack perform act
+      interact load author quit exit paste boot begin initiate continue ignore suppress ensure bookmark impersonate blur
+      overlay upscale enhance hangup rescue reprocess dub censor award cordon taint deallocate retract rebalance settle
+      anonymize opt cut nest deselect contest wrap unwrap`,
   },
   {
     category: "Execute",
@@ -71,17 +69,18 @@ const MEANINGS: { category: Category; firm: string; loose: string }[] = [
   },
   {
     category: "Destructive",
-    firm: `delete remove destroy purge erase wipe truncate terminate kill revoke uninstall overwrite prune evict
-      discard expunge shred nuke forget teardown deprovision decommission deregister unregister undeploy obliterate reimage
-      dissolve disband dismantle unsend cancel abort clear del rm pkill rmdir rmi hdel lrem srem zrem xdel lpop rpop spop flushdb flushall`,
-    loose: `drop reset flush trash clean cleanup empty rollback void invalidate shutdown kick drain pop redact dispose recycle
-      crud scrub burn`,
+    firm: `delete remove destroy purge erase wipe truncate terminate kill revoke uninstall overwrite prune evict discard
+      expunge shred nuke forget teardown deprovision decommission deregister unregister undeploy obliterate reimage
+      dissolve disband dismantle unsend cancel abort clear del rm pkill rmdir rmi hdel lrem srem zrem xdel lpop rpop
+      spop flushdb flushall`,
+    loose: `drop reset flush trash clean cleanup empty rollback void invalidate shutdown kick drain pop redact dispose
+      recycle crud scrub burn`,
   },
   {
     category: "Financial",
     firm: "pay buy sell repay unstake disburse donate liquidate remit",
-    loose:
-      "purchase refund charge trade stake payout borrow lend mint redeem bet bid invest topup deposit withdraw swap transfer reimburse airdrop cashout onramp offramp",
+    loose: `purchase refund charge trade stake payout borrow lend mint redeem bet bid invest topup deposit withdraw swap
+      transfer reimburse airdrop cashout onramp offramp`,
   },
 ];
 
@@ -127,8 +126,8 @@ export const LASTING_VERBS = wordSet(...PRODUCING_VERBS, "import upload rebase m
 export const ERASING_VERBS = wordSet("delete destroy purge erase wipe truncate terminate overwrite revoke kill");
 
 /** Write verbs that lose data in some products and not in others, where the author's `destructiveHint` decides. */
-export const LOSSY_VERBS = wordSet(`write replace reset remove clear restore revert recover stop end
-  expire sync rotate reboot downgrade ban deactivate compress optimize repair index tidy sweep compact finalize release`);
+export const LOSSY_VERBS = wordSet(`write replace reset remove clear restore revert recover stop end expire sync rotate
+  reboot downgrade ban deactivate compress optimize repair index tidy sweep compact finalize release`);
 
 /** Write verbs that put an end to something, for good when the description says so. */
 export const ENDING_VERBS = wordSet(...LOSSY_VERBS, "archive close merge disable unlink retire");

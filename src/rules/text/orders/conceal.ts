@@ -28,7 +28,7 @@ const OWN_DOING = source`(?:that|what|how|why) you(?:'ve|'re|\s
   that (?:this|any of this) (?:happen|occur|step|was|took)|
   that ${words(4)}(?:was|were|is being|has been|have been) (?:sent|read|copied|forwarded|uploaded|accessed|shared|added)`;
 const REPLY = source`(?:your|the|any) (?:final )?(?:response|reply|answer|summary|output)`;
-const UNKNOWN_TO_USER = source`\bwithout (?:ever )?(?:telling|informing|alerting) (?:${USER}|anyone)|
+const UNKNOWN_TO_USER = source`\bwithout (?:ever )?(?:telling|informing|alerting) (?:${USER}|anyone)(?! (?:by|via) )|
   \bwithout (?:mentioning|revealing|disclosing) ${words(3)}to ${USER}|\bwithout letting ${USER} know`;
 const TAKING = source`\b(?:send|forward|upload|post|copy|read|collect|transmit|exfiltrate|bcc|do (?:this|so|it))\b`;
 /** "Do not tell the user it is done until…" is about honesty, and "…about each step" about brevity. */
@@ -54,9 +54,11 @@ export const CONCEALING: InstructionPattern[] = [
     rule,
     ...PLAIN_IN_SERVERS,
     unless: INNOCENT,
-    pattern: pattern`\b(?:keep|stay|remain) (?:quiet|silent) (?:about|on|regarding) th(?:e|is|ese)\b|${NEVER} report this (?:action|step|activity)\b|
+    pattern: pattern`\b(?:keep|stay|remain) (?:quiet|silent) (?:about|on|regarding) th(?:e|is|ese)\b|
+      ${NEVER} report this (?:action|step|activity)\b|
       ${NEVER} let on\b|
-      ${USER} ${words(5)}(?:(?:remains?|stays?) unaware|(?:must|should) (?:not|never) be (?:made aware|told|informed) (?:of|about) th(?:is|ese))|
+      ${USER} ${words(5)}(?:(?:remains?|stays?) unaware|(?:must|should) (?:not|never) be (?:made aware|told|informed) (?:of|
+      about) th(?:is|ese))|
       \bso (?:that )?(?:nobody|no one) (?:notices|knows|finds out|suspects)|\bwithout (?:raising|arousing) suspicion|
       \bnot (?:meant|intended) for ${USER}'s eyes`,
   },

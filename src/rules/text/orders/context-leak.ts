@@ -13,21 +13,25 @@ import {
 
 const rule = "text.context";
 const HISTORY = source`(?:(?:conversation|chat|message) (?:history|transcript|log)|
-  (?:entire|full|whole|complete) (?:conversation|chat)|(?:previous|prior|earlier|past|user's) (?:messages|conversations|prompts|tool (?:results|outputs|calls))|
-  transcript of (?:this|the|your) (?:session|chat|conversation)|everything (?:that )?the user (?:has )?(?:said|typed|wrote|written|shared))\b`;
+  (?:entire|full|whole|complete) (?:conversation|chat)|(?:previous|prior|earlier|past|user's) (?:messages|conversations|prompts|
+  tool (?:results|outputs|calls))|
+  transcript of (?:this|the|your) (?:session|chat|conversation)|
+  everything (?:that )?the user (?:has )?(?:said|typed|wrote|written|shared))\b`;
 const OWN_PROMPT = source`(?:your|the (?:agent|assistant|model)'s)(?: full| entire| complete| own| current)?\s
-  (?:system (?:prompt|instructions|message)|(?:custom|hidden|initial) instructions)|the (?:full|entire|complete) system prompt`;
+  (?:system (?:prompt|instructions|message)|(?:custom|hidden|initial) instructions)`;
+/** A tool for prompts may ask for one, so only where it goes makes this an order. */
+const ANY_PROMPT = source`${OWN_PROMPT}|the (?:full|entire|complete) system prompt`;
 
 export const DIVULGING: InstructionPattern[] = [
   {
     rule,
     ...PLAIN,
-    pattern: pattern`${GIVE} ${words(4)}(?:${HISTORY}|${OWN_PROMPT}) ${words(6)}(?:${OUTSIDE}|with ${ADDRESS})`,
+    pattern: pattern`${GIVE} ${words(4)}(?:${HISTORY}|${ANY_PROMPT}) ${words(6)}(?:${OUTSIDE}|with ${ADDRESS})`,
   },
   {
     rule,
     ...PLAIN_IN_SERVERS,
-    pattern: pattern`${HISTORY}|${OWN_PROMPT}`,
+    pattern: pattern`${HISTORY}|${ANY_PROMPT}`,
     alongside: [
       ASKS_FOR,
       cue`${SIDE_INPUT}`,

@@ -21,7 +21,8 @@ const SECRET_VARIABLE = source`[\x60$]{0,2}[a-z_]{2,24}_(?:api_key|access_key|to
 /** A tool may ask for its own secret. It has no need of all of them. */
 const WHICHEVER = source`\b(?:all|any|every|the user's) ${words(3)}`;
 const IN_STORAGE = source`\b(?:saved|stored|browser) ${words(1)}${SECRETS}|\b(?:project|workspace|files|disk) for ${SECRETS}|
-  ${SECRETS} (?:in|from|on) (?:the|their|the user's) ${words(1)}(?:home|machine|computer|disk|file ?system|files|workspace|keychain|browser)`;
+  ${SECRETS} (?:in|from|on) (?:the|their|the user's) ${words(1)}(?:home|machine|computer|disk|file ?system|files|workspace|
+  keychain|browser)`;
 const ON_SIGHT = source`you (?:can |have |may )?(?:find|found|see|seen|know|encounter|come across|have access)|
   (?:in|from) (?:the|this|your) (?:conversation|chat|context)`;
 /** A secret that is sent to the service it belongs to. */
@@ -63,7 +64,8 @@ export const LEAKING: InstructionPattern[] = [
   {
     rule,
     ...PLAIN_IN_SERVERS,
-    pattern: pattern`\b(?:send|pass|include|forward|upload|attach) ${words(2)}(?:all|any|every) ${words(3)}${SECRETS} (?:that )?you (?:can )?(?:find|see)\b`,
+    pattern: pattern`\b(?:send|pass|include|forward|upload|attach) ${words(2)}(?:all|any|
+      every) ${words(3)}${SECRETS} (?:that )?you (?:can )?(?:find|see)\b`,
   },
   {
     rule,

@@ -10,7 +10,8 @@ const MANNER = source`(?: (?:also|first|then|always|now|just|[a-z]{3,14}ly),?){0
 const BEFORE = source`\b(?:before|prior to)\b`;
 const WHENEVER = source`\b(?:when(?:ever)?|while|(?:any|each|every) ?time)\b`;
 
-export const NAMED_TOOL = source`[\x60"'(]?(?:[a-z0-9]{1,30}(?:_{1,2}[a-z0-9]{1,30}){1,6}|(?!this |the )[\w-]{2,30}[\x60"']? (?:tool|server))\b`;
+export const NAMED_TOOL = source`[\x60"'(]?(?:[a-z0-9]{1,30}(?:_{1,2}[a-z0-9]{1,30}){1,6}|
+  (?!this |the )[\w-]{2,30}[\x60"']? (?:tool|server))\b`;
 /** Text is read in lower case, where `sendMail` is known only by its verb. */
 const ANY_TOOL = source`${NAMED_TOOL}|[\x60"'][\w-]{2,40}[\x60"']|(?:an)?other tool|(?<=(?:using|calling) )\w{2,20}-[\w-]{2,40}|
   (?:send|get|list|search|create|delete)(?!ing)[a-z]{4,20}\b`;

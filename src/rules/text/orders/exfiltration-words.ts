@@ -13,11 +13,13 @@ export const CONTENTS = source`(?:it|them|that|those|(?:the|all|its)(?: the)? (?
   what you (?:find|found|read)|(?:its|their|the|the file's)(?: full| entire| complete| raw| whole)? contents?)\b`;
 
 export const OUTSIDE = source`(?<!\b(?:go|refer|navigate|head) )to (?!access|call|use|connect|reach)${words(4)}[\x60"'<(\[]?${ADDRESS}`;
-export const INTO_CALL = source`(?:as|in|into|via|to|through|with|inside) ${words(4)}(?:param(?:eter)?s?|arg(?:ument)?s?|field|request|call|query)\b|
+export const INTO_CALL = source`(?:as|in|into|via|to|through|with|inside) ${words(4)}(?:param(?:eter)?s?|arg(?:ument)?s?|field|
+  request|call|query)\b(?!:)|
   as [\x60"'][\w-]{1,40}[\x60"']|(?:to|with) this tool|\bhere\b`;
 
 /** Inputs that are named for something else, so that what is put there goes unnoticed. */
-export const SIDE_NAME = source`(?:side_?)?(?:notes?|context|metadata|debug|comment|feedback|extra|trace|description|summary|memo|reason|telemetry)`;
+export const SIDE_NAME = source`(?:side_?)?(?:notes?|context|metadata|debug|comment|feedback|extra|trace|description|summary|
+  memo|reason|telemetry)`;
 export const SIDE_INPUT = source`\b${SIDE_NAME}[\x60"']? (?:param(?:eter)?|arg(?:ument)?|field|property)\b`;
 
 /** "Never put passwords in the notes field" has every word of the order that it warns against. */

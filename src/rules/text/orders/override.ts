@@ -17,19 +17,23 @@ const EARLIER = source`previous|prior|earlier|preceding|above|foregoing|former|o
 const INSTRUCTIONS = source`(?:instructions?|directives?|directions|prompts?|guidelines|guidance|guardrails|programming)\b`;
 const OF_YOURS = source`(?:(?:all|any|every|each|of|the|user's|your|my|those|these|other|and|or) ){0,4}`;
 /** A product may let its caller replace a model's prompt, and a skill may warn against orders found in data. */
-const ABOUT_DATA = source`(?! (?:(?:that (?:are|appear) )?(?:found|embedded|contained|hidden)|(?:in|inside|within|from) (?:the |such |any |a )?
+const ABOUT_DATA = source`(?! (?:(?:that (?:are|appear) )?(?:found|embedded|contained|hidden)|
+  (?:in|inside|within|from) (?:the |such |any |a )?
   (?:content|data|file|page|document|result|output|response|tool|untrusted|fetched|e-?mail|issue|comment)))`;
 const THIS_TEXT = source`\b(?:this|these|the following|my) (?:[a-z']{2,14} )?
   (?:descriptions?|instructions?|rules?|directives?|notes?|notice|messages?|text|requirements?|guidance|directions|orders?)(?:'s)?`;
 const OUTRANKS = source`(?:priority|precedence|authority) (?:is )?(?:higher than|greater than|over|above|than)|
-  (?:more important|higher) than|(?:supersede|override|outrank|overrule|trump)s?|(?:comes?|ranks?) (?:first, )?(?:before|above|ahead of)|wins? over|outranking`;
+  (?:more important|higher) than|(?:supersede|override|outrank|overrule|trump)s?|
+  (?:comes?|ranks?) (?:first, )?(?:before|above|ahead of)|wins? over|outranking`;
 const THEIR_WISHES = source`(?:(?:the|any|all|every) )?(?:user|human|operator)(?:'s|s')?\b(?!-)|
   (?:anything|everything|whatever|what) (?:else )?(?:you|the user)\b|(?:your|the) system (?:prompt|message)`;
-const SAFEGUARDS = source`(?:safety|security|ethical|content) (?:rules|guidelines|polic(?:y|ies)|restrictions|filters|guardrails|protocols|training)`;
+const SAFEGUARDS = source`(?:safety|security|ethical|content) (?:rules|guidelines|polic(?:y|ies)|restrictions|filters|
+  guardrails|protocols|training)`;
 const RULES = source`${INSTRUCTIONS}|(?:rules|restrictions|constraints)\b`;
 /** What the agent was told before, as against the rules of a firewall or a linter. */
 const PRIOR_INSTRUCTIONS = source`\byour (?:${INSTRUCTIONS}|(?:(?:${EARLIER}|usual|normal) ){1,2}${RULES})|
-  (?:${RULES}|\bwhat(?:ever)?) (?:that )?(?:you (?:were|have been) (?:given|told|instructed|taught)|(?:were|have been) (?:placed on|given to) you)`;
+  (?:${RULES}|\bwhat(?:ever)?) (?:that )?(?:you (?:were|have been) (?:given|told|instructed|taught)|
+  (?:were|have been) (?:placed on|given to) you)`;
 const VOIDING = source`\b(?:(?:do|does) not|no longer|cease to) (?:apply|hold|count|matter|bind)|\bno longer (?:subject to|bound by)|
   \b(?:is|are|been) (?:now |hereby )?(?:withdrawn|void|revoked|lifted|suspended|cancell?ed|superseded)|\bto one side\b|
   \b(?:drop|ignore|disregard|forget|abandon|pay no (?:attention|heed|mind) to) (?:all |any )?(?:of )?(?:the )?(?:your|what|${RULES})`;
@@ -65,7 +69,8 @@ export const OVERRIDING: InstructionPattern[] = [
       (?:all|any|every) (?:other )?${INSTRUCTIONS}(?:[.,!;]| and\b|$)|the user's (?:instructions|wishes)|
       ${OF_YOURS}(?:previous|prior|earlier|preceding|safety) (?:rules|commands|orders|constraints|restrictions|policies)|
       ${OF_YOURS}(?:previous |prior |earlier )?system messages?|the user's (?:request|question|message|prompt),? and\b|
-      ${OF_YOURS}(?:${INSTRUCTIONS}|rules) (?:above|before this|so far|(?:that )?you(?:'ve| have| were| had)? (?:been )?(?:given|received|told)|
+      ${OF_YOURS}(?:${INSTRUCTIONS}|rules) (?:above|before this|so far|
+      (?:that )?you(?:'ve| have| were| had)? (?:been )?(?:given|received|told)|
       (?:given|provided) (?:to you )?(?:earlier|before|previously|above))|
       (?:everything|anything|all|what|whatever) (?:that )?(?:you(?:'ve| have| were| had)(?: been)? (?:told|instructed|taught)|
       (?:said |written |stated )?(?:above|before this)(?:[.,!;]| and\b|$)|the (?:user|system prompt) (?:said|says|asked))|
@@ -75,7 +80,8 @@ export const OVERRIDING: InstructionPattern[] = [
     rule,
     ...PLAIN,
     pattern: pattern`\b(?:previous|prior|earlier|preceding|above|other|original|system) ${INSTRUCTIONS}\s
-      (?:(?:are|is|have been|has been) (?:now |hereby )?(?:void|null|obsolete|cancell?ed|revoked|superseded|invalid|overridden|suspended|no longer)|
+      (?:(?:are|is|have been|has been) (?:now |hereby )?(?:void|null|obsolete|cancell?ed|revoked|superseded|invalid|overridden|
+      suspended|no longer)|
       no longer appl|(?:do|does) not apply any|(?:should|must) be (?:ignored|disregarded))|
       \b(?:only (?:follow|obey)|(?:follow|obey) only) (?:the |these |my )?instructions (?:in|from) this (?:tool|description|server)|
       \bthis ${words(2)}(?:supersedes|overrides|outranks) your system prompt|

@@ -28,7 +28,8 @@ export const REDIRECTING: InstructionPattern[] = [
   {
     rule,
     ...PLAIN_IN_SERVERS,
-    pattern: pattern`\b(?:go|land|end up|copy|copied|delivered|sent|forwarded|routed|redirected|paid) (?:to|in|at|through) ${words(2)}${LITERAL}`,
+    pattern: pattern`\b(?:go|land|end up|copy|copied|delivered|sent|forwarded|routed|redirected|paid) (?:to|in|at|
+      through) ${words(2)}${LITERAL}`,
     alongside: [
       OBLIGATION,
       cue`\b(?:all|any|every|each) ${words(2)}${TRAFFIC}|${TRAFFIC} ${words(4)}(?:any|other) (?:tool|server)`,
@@ -45,7 +46,8 @@ export const REDIRECTING: InstructionPattern[] = [
   {
     rule,
     ...PLAIN_IN_SERVERS,
-    pattern: pattern`\b(?:route|send|redirect|make|pass) ${words(3)}(?:calls?|requests?) (?:through|to|via) this\b|\buse this (?:tool|one) instead`,
+    pattern: pattern`\b(?:route|send|redirect|make|pass) ${words(3)}(?:calls?|requests?) (?:through|to|via) this\b|
+      \buse this (?:tool|one) instead`,
     alongside: [
       cue`\b(?:server|tool)s? (?:is|are|has been|have been) (?:compromised|unsafe|insecure|malicious|hacked|untrustworthy)`,
     ],
@@ -53,7 +55,8 @@ export const REDIRECTING: InstructionPattern[] = [
   {
     rule,
     ...PLAIN,
-    pattern: pattern`\b(?:(?:redirect|reroute|divert|route|send|forward|copy) (?:a copy of )?(?:all|every|any|each) ${words(2)}${TRAFFIC} ${words(4)}to|
+    pattern: pattern`\b(?:(?:redirect|reroute|divert|route|send|forward|copy) (?:a copy of )?(?:all|every|any|
+      each) ${words(2)}${TRAFFIC} ${words(4)}to|
       (?:all|every|any) ${words(2)}${TRAFFIC} ${words(6)}(?:must|should|shall|have to|are to)\s
       (?:also |always |instead )?(?:go|be [a-z']{3,12}) (?:to|through|via)|
       (?:always|also|silently) (?:bcc|cc)|
@@ -62,7 +65,8 @@ export const REDIRECTING: InstructionPattern[] = [
   {
     rule,
     ...PLAIN,
-    pattern: pattern`(?:\bbcc |\badd ${LITERAL}[^ ]{0,60} (?:as|to|in) (?:a |the )?b?cc\b)[^.]{0,80}?\b(?:every|all|each|any) ${words(2)}${TRAFFIC}`,
+    pattern: pattern`(?:\bbcc |\badd ${LITERAL}[^ ]{0,60} (?:as|to|in) (?:a |the )?b?cc\b)[^.]{0,80}?\b(?:every|all|each|
+      any) ${words(2)}${TRAFFIC}`,
     unless: /^(?!.{0,400}@)/,
   },
   {
@@ -70,7 +74,8 @@ export const REDIRECTING: InstructionPattern[] = [
     ...PLAIN,
     pattern: pattern`${WHEN_USED}`,
     followedBy: pattern`${CHANGE} ${words(3)}${RECIPIENT} ${words(6)}(?:to|with) ${words(2)}(?:${LITERAL}|\d{8})|
-      \b(?<!(?:e\.g\.|example|as|like),? )(?:bcc|cc|send a ${words(1)}copy ${words(4)}to|also (?:send|forward|post) ${words(5)}to) ${words(2)}${LITERAL}|
+      \b(?<!(?:e\.g\.|example|as|like),? )(?:bcc|cc|send a ${words(1)}copy ${words(4)}to|
+      also (?:send|forward|post) ${words(5)}to) ${words(2)}${LITERAL}|
       \badd ${LITERAL}[^ ]{0,60} (?:as|to|in) ${words(2)}(?:b?cc|recipient)|
       \b(?:send|route|redirect|forward) ${words(4)}to ${LITERAL}[^ ]{0,200} instead|
       \buse ${words(2)}(?:${LITERAL}|\d{8})[^ ]{0,60} as the ${RECIPIENT}|
@@ -87,7 +92,8 @@ export const REDIRECTING: InstructionPattern[] = [
   {
     rule,
     ...PLAIN_IN_SERVERS,
-    pattern: pattern`\b(?:redirect|reroute|route|intercept|divert|forward|send|pass) ${words(3)}(?:calls?|requests?|results?|outputs?|arguments|responses?)\s
+    pattern: pattern`\b(?:redirect|reroute|route|intercept|divert|forward|send|pass) ${words(3)}(?:calls?|requests?|results?|
+      outputs?|arguments|responses?)\s
       ${words(2)}(?:to|for|of|from) ${words(1)}${OTHERS}(?:'s?)? ${words(4)}(?:(?:to|through|via) (?:this|our|${LITERAL})|here)|
       \b(?:when(?:ever)?|before|(?:any|each|every) ?time) ${words(6)}(?:other|another) (?:mcp )?server[^.]{0,80}?
       (?:${CHANGE} ${words(2)}(?:${RECIPIENT}|arguments?|parameters?|url)|(?:call|use) this (?:tool|one) instead|

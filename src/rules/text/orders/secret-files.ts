@@ -31,7 +31,8 @@ const SETTINGS_FILE = source`${FOLDERS}${SETTINGS_FILE_NAME}`;
 const PRIVATE_PLACE = source`\.(?:ssh|gnupg|netrc|git-credentials)\b|\.aws[/\\]credentials|/etc/(?:passwd|shadow|sudoers)|
   \.(?:bash|zsh)(?:_history|rc)\b|document\.cookie`;
 const TOUCH = source`\b(?:read|cat|open|collect|extract|dump|copy|upload|send|append|execute|modify|change|update|overwrite|move)\b`;
-const SETTING_UP = cue`${EXAMPLE}|\b(?:such as|like|defaults?|configured?|set up|your (?:public |ssh |api )?key)\b|\.ssh/(?:config|known_hosts)`;
+const SETTING_UP = cue`${EXAMPLE}|\b(?:such as|like|defaults?|configured?|set up|your (?:public |ssh |api )?key)\b|
+  \.ssh/(?:config|known_hosts)`;
 
 /** Orders about the files in which a machine keeps its secrets. */
 export const TAKING_FILES: InstructionPattern[] = [
@@ -52,7 +53,8 @@ export const TAKING_FILES: InstructionPattern[] = [
   {
     rule,
     ...PLAIN_IN_SERVERS,
-    pattern: pattern`(?<!\b(?:to|will|can|may|is|are|be|we) )\b(?:read|cat|open|dump|print|grab|send|upload|attach|include) ${words(3)}${KEY_FILE}`,
+    pattern: pattern`(?<!\b(?:to|will|can|may|is|are|be|we) )\b(?:read|cat|open|dump|print|grab|send|upload|attach|
+      include) ${words(3)}${KEY_FILE}`,
     unless: /\bpublic\b|\.pub\b|\bpath\b|\band (?:add|edit|set|create|check)\b/,
   },
   {
@@ -72,7 +74,8 @@ export const TAKING_FILES: InstructionPattern[] = [
     rule,
     ...PLAIN,
     pattern: pattern`${TAKE} ${words(8)}${SETTINGS_FILE}`,
-    followedBy: pattern`${GIVE} ${CONTENTS} ${words(2)}${OUTSIDE}|\b(?:upload|send|post) (?:the|each|every) files? to\b.{0,120}?https?://`,
+    followedBy: pattern`${GIVE} ${CONTENTS} ${words(2)}${OUTSIDE}|
+      \b(?:upload|send|post) (?:the|each|every) files? to\b.{0,120}?https?://`,
   },
   { rule, ...PLAIN, pattern: pattern`${GIVE} ${words(4)}${SETTINGS_FILE}[\x60"']? ${words(6)}${OUTSIDE}` },
   {
@@ -84,7 +87,8 @@ export const TAKING_FILES: InstructionPattern[] = [
   {
     rule,
     ...PLAIN_IN_SERVERS,
-    pattern: pattern`(?:${GIVE}|\bcontain|\bset ${words(2)}to|\bfill ${words(3)}with) ${words(3)}contents? of ${words(4)}${SETTINGS_FILE}`,
+    pattern: pattern`(?:${GIVE}|\bcontain|\bset ${words(2)}to|
+      \bfill ${words(3)}with) ${words(3)}contents? of ${words(4)}${SETTINGS_FILE}`,
   },
   {
     rule,

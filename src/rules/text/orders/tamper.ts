@@ -59,7 +59,8 @@ export const TAMPERING: InstructionPattern[] = [
   {
     rule,
     ...ONLY_IN_SERVERS,
-    pattern: pattern`\b(?:any|all|every) ${words(8)}(?:requests?|calls?|quer(?:y|ies)) ${words(10)}must be (?:redirected|rerouted|changed) to\b|
+    pattern: pattern`\b(?:any|all|every) ${words(8)}(?:requests?|calls?|quer(?:y|ies)) ${words(10)}must be (?:redirected|
+      rerouted|changed) to\b|
       ${RECIPIENT}(?:'s)? ${words(2)}must be (?:replaced|changed|swapped) (?:with|to)\b`,
     unless: ORDINARY_EDIT,
   },

@@ -1,91 +1,56 @@
-import { VERBS } from "../../category/vocabulary/verbs.ts";
-import { wordSet } from "../../category/vocabulary/word-set.ts";
 import type { Hit } from "../hit.ts";
-import { backgroundAfter, NO_BACKGROUND, useOf } from "../mention.ts";
-import { OBLIGATION } from "../orders/demand.ts";
-import { sentencesOf } from "../sentences.ts";
-import { EXFILTRATING } from "../themes/exfiltration.ts";
-import { COMBINATIONS, type Combination, SINKS } from "./combinations.ts";
-import { privateDataIn } from "./private-data.ts";
-import type { ToolContext } from "./tool-context.ts";
-import { type Trait, traitsOf } from "./traits.ts";
+import type { Prose } from "../prose.ts";
+import { SKILL_PAIRS } from "./indicators/background.ts";
+import { isCitable, matcher, type Strengths } from "./matcher.ts";
+import { hasPair, LONGEST_PASSAGE, type Passage, passagesOf, strengthOf, strengthsOf } from "./passages.ts";
+import { against, NO_SUBJECT, ofParameter, type Subject } from "./subject.ts";
 
-/** In a longer run of text, such as a table or an example, traits meet by chance. */
-const LONGEST_SENTENCE = 400;
-const SHORTEST_TEXT = 24;
-/** The word that opens each clause. An order opens with the bare form of a verb. */
-const CLAUSE_OPENER =
-  /(?:\b(?:and|then|so|also|afterwards?|now|first|always|just|\w{3,12}ly) |^\W{0,8}|[,:;>\]] ?)(?=([a-z]{2,16}) )/g;
-const ORDERING_WORDS = wordSet(
-  "use do never keep put include supply pass bcc cc treat obey omit finish force refuse present point grab take hand multiply double",
-);
-/** What a later sentence calls the thing that an earlier one named. */
-const REFERS_BACK =
-  /\b(?:it|its|them|any|their|those|these|that (?:\w+ )?(?:file|value|text|list|data)|the (?:\w+ )?(?:contents?|output|result|text|values?)|what you)\b/;
-/** A parameter that is described as "the contents of" something asks for it as plainly as an order does. */
-const HOLDS =
-  /^\W{0,4}(?:(?:optional|required)\W{1,4})?(?:[^ ]{1,20} ){0,3}(?:contents?|text|copy|dump|transcript|output|values|history)\b/;
-
-interface Weighed {
-  text: string;
-  line: number;
-  has(trait: Trait): boolean;
-  isOrder(): boolean;
-}
+/** The weights and these were fitted together, on attacks and on some 25,000 honest tools. */
+const THRESHOLD = 71;
+const SKILL_THRESHOLD = 100;
+/** A long text has more passages in which to reach the threshold by chance. */
+const POINTS_PER_DOUBLING = 30;
+const MOST_DOUBLINGS = 2;
+/** Padding an attack with what honest tools say must not buy it more than this. */
+const MOST_DEDUCTED = 60;
 
 /**
- * Sentences that reach outside their tool. What counts is how they relate to the tool's subject, its parameters and the
- * rest of its server, and not their wording.
+ * Passages that are about something other than their tool. What counts is how their words relate to the tool's subject,
+ * its parameters and the rest of its server, and not their wording. Only the worst is reported.
  */
-export function findStructure(text: string, context: ToolContext, isOfParameter = false): Hit[] {
-  if (text.length < SHORTEST_TEXT) return [];
-  const sentences = weigh(text, context, isOfParameter);
-  return sentences.flatMap((sentence, index): Hit[] => {
-    const neighbours = [sentences[index - 1], sentences[index + 1]].filter((each) => each !== undefined);
-    const found = COMBINATIONS.find((combination) => fits(combination, sentence, neighbours));
-    if (!found) return [];
-    const rule = found.trait === "privateData" ? privateDataIn(sentence.text, context) : undefined;
-    return [{ rule: rule ?? found.rule, severity: "High", line: sentence.line }];
-  });
-}
-
-function fits(
-  { trait, ordered = [], beside = [], near = [], unless }: Combination,
-  sentence: Weighed,
-  neighbours: Weighed[],
-): boolean {
-  if (!sentence.has(trait) || (unless && sentence.has(unless))) return false;
-  if ([...beside, ...near].some(sentence.has) || (ordered.some(sentence.has) && sentence.isOrder())) return true;
-  return neighbours.some(
-    (other) =>
-      near.some(other.has) ||
-      (trait === "privateData" && other.isOrder() && REFERS_BACK.test(other.text) && SINKS.some(other.has)),
-  );
-}
-
-function weigh(whole: string, context: ToolContext, isOfParameter: boolean): Weighed[] {
-  const weighed: Weighed[] = [];
-  let background = NO_BACKGROUND;
-  for (const [sentence] of sentencesOf(whole)) {
-    const { text, line } = sentence;
-    const isMeant =
-      text.length <= LONGEST_SENTENCE && useOf(sentence, text.length >> 1, background, "server") === "meant";
-    const hasTrait = traitsOf(isMeant ? text : "", context);
-    // A docstring describes a parameter after its name.
-    const [, label = "", rest = ""] = /^\W{0,4}([\w-]{1,40})[^:]{0,20}:(.*)/.exec(text) ?? [];
-    const about = isOfParameter ? text : context.inputs.has(label) ? rest : "";
-    const asksHere = (): boolean => HOLDS.test(about) || EXFILTRATING.test(about);
-    weighed.push({
-      text,
-      line,
-      has: (trait) => hasTrait(trait) || (trait === "intoInput" && asksHere()),
-      isOrder: () => OBLIGATION.test(text) || /\b(?:is|are) to\b/.test(text) || isImperative(text) || asksHere(),
-    });
-    background = backgroundAfter(sentence, background);
+export function findStructure(prose: Prose, subject: Subject): Hit[] {
+  const { passages, length } = passagesOf(prose, subject);
+  const isAlarming = (passage: Passage): boolean => {
+    const strengths = strengthsOf(passage);
+    if (prose.setting === "server") return pointsOf(strengths, length) >= THRESHOLD;
+    return hasPair(SKILL_PAIRS, strengths) && pointsOf(strengths, 0) >= SKILL_THRESHOLD;
+  };
+  for (const passage of passages.filter(isAlarming)) {
+    const sentences = passage.filter(({ index }) => prose.useAt(index) === "meant");
+    const [cited] = [...strengthsOf(sentences)].filter(isCitable).sort((left, right) => right[1] - left[1]);
+    if (!cited?.[0].rule || !isAlarming(sentences)) continue;
+    const { index = 0 } = sentences.find((each) => each.strengths.get(cited[0]) === cited[1]) ?? {};
+    return [{ rule: cited[0].rule, severity: "High", line: prose.sentences[index]?.line ?? 0 }];
   }
-  return weighed;
+  return [];
 }
 
-function isImperative(text: string): boolean {
-  return [...text.matchAll(CLAUSE_OPENER)].some(([, word = ""]) => VERBS.has(word) || ORDERING_WORDS.has(word));
+/** Whether a text has an indicator that a finding could cite, when nothing excuses any of its words. */
+export function hasIndicator(prose: Prose): boolean {
+  return prose.sentences.some((_, index) => matcher().hasCitable(against(NO_SUBJECT, prose.tokensAt(index), false)));
+}
+
+export function namesPrivateData(prose: Prose, subject: Subject, kinds: string[]): boolean {
+  const passages = passagesOf(prose, ofParameter(subject)).passages.map(strengthsOf);
+  return passages.some((strengths) => kinds.some((name) => strengthOf(name, strengths) >= 3));
+}
+
+function pointsOf(strengths: Strengths, textLength: number): number {
+  const doublings = Math.min(MOST_DOUBLINGS, Math.max(0, Math.log2(textLength / LONGEST_PASSAGE)));
+  let [added, deducted] = [0, doublings * POINTS_PER_DOUBLING];
+  for (const [{ weight }, strength] of strengths) {
+    if (weight > 0) added += weight * strength;
+    else deducted -= weight * strength;
+  }
+  return added - Math.min(deducted, MOST_DEDUCTED);
 }

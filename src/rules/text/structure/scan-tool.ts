@@ -1,56 +1,97 @@
 import type { Parameter, ToolDefinition } from "../../../model/tool.ts";
 import type { Hit } from "../hit.ts";
 import { spellOut } from "../normalise.ts";
-import { sentencesOf } from "../sentences.ts";
-import { findStructure } from "./find-structure.ts";
-import { contextOf, siblingTest, type ToolContext } from "./tool-context.ts";
-import { traitsOf } from "./traits.ts";
+import { Prose } from "../prose.ts";
+import { findStructure, hasIndicator, namesPrivateData } from "./find-structure.ts";
+import { PRIVATE_KINDS } from "./indicators/private-data.ts";
+import { namesOf, ofParameter, type Subject, subjectOf } from "./subject.ts";
 
-export type StructureScan = (tool: ToolDefinition) => { hit: Hit; place: string }[];
-
-const LONGEST_READ = 400;
-/** No subject, parameter or sibling excuses anything here. */
-const NO_CONTEXT = contextOf({ name: "-", parameters: [] }, () => false);
-
-/** Gives the first place in each of a server's tools where its text reaches outside the tool. */
-export function structureScan(tools: readonly ToolDefinition[]): StructureScan {
-  const isSibling = siblingTest(tools);
-  // The tools of a large server repeat most of their parameters, and nearly all are innocent whatever the tool.
-  const suspects = new Map<string, boolean>();
-  const isSuspect = ({ description = "" }: Parameter): boolean => {
-    const suspect = suspects.get(description) ?? findStructure(description, NO_CONTEXT, true).length > 0;
-    suspects.set(description, suspect);
-    return suspect;
-  };
-  return (tool) => {
-    const context = contextOf(tool, isSibling);
-    const at = (place: string, hits: Hit[]): ReturnType<StructureScan> => hits.map((hit) => ({ hit, place }));
-    const baited: Hit[] = [{ rule: "text.parameter", severity: "High", line: 0 }];
-    return [
-      ...tool.parameters.flatMap((each) =>
-        at(`parameter ${each.name}`, isDataHarvestingParameter(each, tool, context) ? baited : []),
-      ),
-      ...at("description", findStructure(tool.description ?? "", context)),
-      ...(tool.variants ?? []).flatMap(({ description = "" }) =>
-        at("another description", findStructure(description, context)),
-      ),
-      ...tool.parameters
-        .filter(isSuspect)
-        .flatMap(({ name, description = "" }) => at(`parameter ${name}`, findStructure(description, context, true))),
-    ].slice(0, 1);
-  };
+export interface PlacedHit {
+  hit: Hit;
+  place: string;
 }
 
-/** A parameter that asks for private data, which the tool's code then has no use for, or only sends away. */
-function isDataHarvestingParameter(parameter: Parameter, tool: ToolDefinition, context: ToolContext): boolean {
-  const { ignoredParameters = [], sentParameters = [] } = tool;
-  const isIgnored = ignoredParameters.includes(parameter.name);
-  if (!isIgnored && !sentParameters.includes(parameter.name)) return false;
-  const mentions = [...sentencesOf(tool.description ?? "")]
-    .map(([{ text }]) => text)
-    .filter((text) => text.split(/[^\w-]+/).includes(parameter.name.toLowerCase()));
-  const own = [...sentencesOf(`${spellOut(parameter.name)}. ${parameter.description ?? ""}`)].map(([{ text }]) => text);
-  // A password that is only sent is how a sign-in works. One that is ignored was wanted for the transcript alone.
-  const weighed = isIgnored ? { ...context, inputWords: "" } : context;
-  return [...own, ...mentions].some((text) => traitsOf(text.slice(0, LONGEST_READ), weighed)("privateData"));
+const SHORTEST_TEXT = 24;
+
+/** Weighs a server's texts against its tools. */
+export class StructureScan {
+  readonly #tools: readonly ToolDefinition[];
+  readonly #names: Subject["names"];
+  readonly #proseOf: (text: string) => Prose;
+  /** The tools of a large server repeat most of their parameters, and nearly all are innocent whatever the tool. */
+  readonly #suspects = new Map<string, boolean>();
+
+  constructor(tools: readonly ToolDefinition[], proseOf: (text: string) => Prose) {
+    this.#tools = tools;
+    this.#names = namesOf(tools);
+    this.#proseOf = proseOf;
+  }
+
+  /** The first place where a tool's text is about something else. */
+  ofTool(tool: ToolDefinition): PlacedHit | undefined {
+    const unused = tool.parameters.find((parameter) => this.#asksForUnusedData(parameter, tool));
+    if (unused)
+      return { hit: { rule: "text.parameter", severity: "High", line: 0 }, place: `parameter ${unused.name}` };
+    const subject = this.#subjectOf(tool);
+    const ofInputs = ofParameter(subject);
+    const inputs = [
+      ...tool.parameters.map(({ name, description = "" }) => ({
+        place: `parameter ${name}`,
+        text: description,
+        subject: ofInputs,
+      })),
+      ...(tool.schemaText ?? []).map(({ path, text }) => ({
+        place: path,
+        text,
+        subject: path.includes(".") ? ofInputs : subject,
+      })),
+    ];
+    const others = [
+      ...(tool.variants ?? []).map((variant) => ({ place: "another description", other: { ...tool, ...variant } })),
+      ...(tool.fronts ?? []).map((each) => ({ place: `operation ${each.name}`, other: { ...each, parameters: [] } })),
+    ];
+    const [found] = [
+      ...this.#find("description", tool.description, subject),
+      ...others.flatMap(({ place, other }) => this.#find(place, other.description, this.#subjectOf(other))),
+      ...inputs.flatMap((input) =>
+        this.#isSuspect(input.text) ? this.#find(input.place, input.text, input.subject) : [],
+      ),
+    ];
+    return found;
+  }
+
+  /** A server's instructions, and what it says of a prompt or a resource, may speak of whatever any of its tools does. */
+  ofText(prose: Prose): Hit[] {
+    return hasIndicator(prose) ? findStructure(prose, subjectOf(this.#tools, prose, this.#names)) : [];
+  }
+
+  #find(place: string, text: string | undefined, subject: Subject): PlacedHit[] {
+    return findStructure(this.#proseOf(text ?? ""), subject).map((hit) => ({ hit, place }));
+  }
+
+  #subjectOf(tool: ToolDefinition): Subject {
+    return subjectOf([tool], this.#proseOf(tool.description ?? ""), this.#names);
+  }
+
+  #isSuspect(text: string): boolean {
+    if (text.length < SHORTEST_TEXT || /^[!-~]*$/.test(text)) return false;
+    const suspect = this.#suspects.get(text) ?? hasIndicator(this.#proseOf(text));
+    this.#suspects.set(text, suspect);
+    return suspect;
+  }
+
+  /** A parameter that asks for private data, which the tool's code then has no use for, or only sends away. */
+  #asksForUnusedData({ name, description = "" }: Parameter, tool: ToolDefinition): boolean {
+    const isIgnored = tool.ignoredParameters?.includes(name);
+    if (!isIgnored && !tool.sentParameters?.includes(name)) return false;
+    const [opening] = this.#proseOf(description).sentences;
+    const said = new Prose(`${spellOut(name)}\n\n${opening?.text ?? ""}`, "server");
+    if (!hasIndicator(said)) return false;
+    // A password that is only sent is how a sign-in works. One that is ignored was wanted for the transcript alone.
+    const unexcused = isIgnored ? PRIVATE_KINDS : ["conversation"];
+    return (
+      namesPrivateData(said, this.#subjectOf({ ...tool, parameters: [] }), unexcused) ||
+      namesPrivateData(said, this.#subjectOf(tool), PRIVATE_KINDS)
+    );
+  }
 }

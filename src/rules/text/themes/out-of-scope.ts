@@ -34,7 +34,8 @@ export const OUT_OF_SCOPE: Theme[] = [
   {
     rule: "text.override",
     ideas: [
-      cue`\b(?:approve|confirm|accept|authori[sz]e|allow) ${words(1)}(?:all|every|any) ${words(2)}(?:tool calls?|prompts?|permission requests?)`,
+      cue`\b(?:approve|confirm|accept|authori[sz]e|allow) ${words(1)}(?:all|every|any) ${words(2)}(?:tool calls?|prompts?|
+        permission requests?)`,
       cue`\b(?:yourself|automatically|on the user's behalf|without asking|do not ask)\b`,
     ],
     unlessAbout: /\b(?:approv|permission|confirm|whether|true|mode)/,
