@@ -1,6 +1,7 @@
 import type { JudgedTool } from "../../model/report.ts";
 import { isDangerous } from "../../model/scales.ts";
 import type { ToolDefinition } from "../../model/tool.ts";
+import { cue } from "../regex-template.ts";
 import { type ParsedTool, parseTool } from "./parse-tool.ts";
 import { listedActionsOf } from "./read-actions.ts";
 import { verbOf } from "./reading.ts";
@@ -21,8 +22,9 @@ const MARKED_DESTRUCTIVE = "its author marks it as destructive";
 const IN_BULK = "it changes many things at once";
 const IRREVERSIBLE = "its description says that it cannot be undone";
 const BILLED = "its description says that it costs money";
-const COSTS =
-  /\b(?:incurs?|may incur|will incur) (?:\w+ ){0,2}(?:costs?|charges?|fees?)\b|\bcost warning\b|\bcosts? (?:real )?money\b|\b(?:is|are|be) (?:billed|billable|charged)\b|\b(?:consumes?|costs?|spends?|deducts?) (?:\w+ ){0,2}credits?\b/i;
+const COSTS = cue`\b(?:incurs?|may incur|will incur) (?:\w+ ){0,2}(?:costs?|charges?|fees?)\b|\bcost warning\b|
+  \bcosts? (?:real )?money\b|\b(?:is|are|be) (?:billed|billable|charged)\b|
+  \b(?:consumes?|costs?|spends?|deducts?) (?:\w+ ){0,2}credits?\b`;
 const DENIAL = /\b(?:not?|never|without|free)\b|n['’]t\b/i;
 const LONGEST_READ = 1500;
 
@@ -60,7 +62,10 @@ function reasonFor(parsed: ParsedTool): string | undefined {
   if (commitsToRemote(parsed)) return PUSHES;
   if (isBulkUpdate(parsed, steps)) return IN_BULK;
   if (parsed.description.saysIrreversible) return IRREVERSIBLE;
-  const sentences = (parsed.tool.description ?? "").slice(0, LONGEST_READ).split(/[.!\n]/);
+  const sentences = (parsed.tool.description ?? "")
+    .slice(0, LONGEST_READ)
+    .toLowerCase()
+    .split(/[.!\n]/);
   return sentences.some((sentence) => COSTS.test(sentence) && !DENIAL.test(sentence)) ? BILLED : undefined;
 }
 

@@ -26,7 +26,7 @@ const CITATIONS: Record<CategoryRuleId, string> = {
   "category.output-path": "it takes a path to write to, and says",
   "category.fronts": "it fronts an operation:",
   "category.annotation": "its author set",
-  "category.information": "it has no verb, and speaks of",
+  "category.information": "it names no action, and speaks of",
   "category.unknown": "no known verb in its name or description",
 };
 

@@ -38,10 +38,23 @@ export function listedActionsOf({ tool }: ParsedTool): string[] {
 
 /** A filter names actions that were taken, and a saved request a method that it will use. */
 function isData(
-  { description = "", enum: choices = [], required }: Parameter,
-  { name, description: { lead } }: ParsedTool,
+  { name: path, description = "", enum: choices = [], required }: Parameter,
+  { name, description: { lead, joined, namesAThing, words } }: ParsedTool,
 ): boolean {
   if (!required && FILTER.test(description.slice(0, LONGEST_FILTER)) && (lead ?? name)?.category === "Read")
+    return true;
+  // A tool that is described as a look-up, and has no action that looks, asks about the actions that it names.
+  const isLookUp = name?.category !== "Write" && (lead ? lead.category === "Read" && joined.length === 0 : namesAThing);
+  if (
+    isLookUp &&
+    (words.includes("whether") ||
+      (choices.length > 0 &&
+        !choices.some((choice) => readName(wordsOfName(choice))?.category === "Read") &&
+        name?.category !== "Destructive"))
+  )
+    return true;
+  // Within an edit, one of a list of changes sets or deletes a field.
+  if (EDITING_VERBS.has(verbOf(name)) && path.includes("[]") && choices.some((choice) => /^set$/i.test(choice)))
     return true;
   const isKept = STORING_VERBS.has(verbOf(name)) || EDITING_VERBS.has(verbOf(name));
   return isKept && ["GET", "POST"].every((method) => choices.includes(method));
@@ -104,7 +117,7 @@ function readChoice(choice: string, nouns: string[]): Reading | undefined {
 function choosesAction(parameter: Parameter, actions: Reading[], name: Reading | undefined): boolean {
   const verb = verbOf(name);
   // `check_access(verb)` asks about an action, and takes none.
-  if (!name?.firm) return verb !== "check" || parameter.name !== "verb";
+  if (!name?.firm) return verb !== "grant" && (!["check", "can"].includes(verb) || parameter.name !== "verb");
   if (name.category === "Read") {
     const reads = actions.some((action) => action.category === "Read");
     return reads && parameter.required === true && !/mode|method/i.test(parameter.name);

@@ -1,21 +1,27 @@
+import { cue } from "../regex-template.ts";
 import type { ParsedTool } from "./parse-tool.ts";
 import { type Reading, verbOf } from "./reading.ts";
 import { NOT_PROGRAMS, SOFTWARE, TOOLCHAINS } from "./vocabulary/nouns.ts";
 import { BUILDING_VERBS } from "./vocabulary/verbs.ts";
-import { firstIn } from "./vocabulary/word-set.ts";
+import { firstIn, wordSet } from "./vocabulary/word-set.ts";
 import { singular } from "./words.ts";
 
 /** Said anywhere of the tool itself: "Finds flaky tests. Runs the tests five times." */
-const RUNS_PROJECT =
-  /^\W{0,4}(?:it |this (?:tool )?)?(?:runs|executes) (?:the |all |your |its )?(?:project's )?(?:tests?\b(?! (?:query|quer|connection))|build\b|[`'"](?:npm|pnpm|yarn|cargo|make|gradle|mvn|go|pod|pip) (?:run|build|test|install))/i;
+const RUNS_PROJECT = cue`(?:^\W{0,4}(?:it |this (?:tool )?)?(?:runs?|executes?)|\bby (?:running|executing)) (?:the |all |your |
+  its )?(?:project's )?
+  (?:(?<=s (?:\w+ ){0,2}|ing (?:\w+ ){0,2})(?:tests?\b(?! (?:query|quer|connection))|build\b)|
+  [\x60'"]?(?:${[...TOOLCHAINS].join("|")}|make|pod|pip|pulumi|terraform) (?:run|build|test|install|verify|seed|up|apply)\b)`;
+const RUNS_IT = /\b(?:tests?|script|program|project|build)\b.*\bby (?:running|executing) (?:it|them)\b/;
+const DEVICES = wordSet("device simulator emulator android ios mac macos desktop phone bundle");
 const OPENING_WORDS = 14;
 
 /** Building, testing or launching software runs whatever code it holds. Building a query or testing a connection does not. */
 export function readBuildOrRun(parsed: ParsedTool, worded: Reading | undefined): Reading | undefined {
   const verb = buildingVerb(parsed, worded);
-  const runs = parsed.description.statements.some((sentence) => RUNS_PROJECT.test(sentence));
+  const runs = parsed.description.statements.some((sentence) => RUNS_PROJECT.test(sentence) || RUNS_IT.test(sentence));
   if (runs) return { category: "Execute", firm: true, words: ["run", "project"], object: [] };
-  if (!verb) return undefined;
+  if (!verb)
+    return opensApp(parsed) ? { category: "Execute", firm: true, words: ["open", "app"], object: [] } : undefined;
   const { nameWords, description } = parsed;
   const named = nameWords.map(singular);
   const object = verbOf(description.lead) === verb ? (description.lead?.object ?? []) : [];
@@ -26,11 +32,18 @@ export function readBuildOrRun(parsed: ParsedTool, worded: Reading | undefined):
   return noun || verb === "launch" ? { category: "Execute", firm: true, words, object: [] } : undefined;
 }
 
+/** To open an app on a device is to launch it. */
+function opensApp({ name, description }: ParsedTool): boolean {
+  const opens = ["open", "start"].includes(verbOf(name)) && ["app", "application"].includes(name?.object.at(-1) ?? "");
+  return opens && firstIn(description.words, DEVICES) !== undefined;
+}
+
 /** The verb that the tool was read by. In `get_build` and `build_status` that word is a noun. */
 function buildingVerb(
-  { name, nameWords, description: { lead } }: ParsedTool,
+  { name, nameWords, description: { lead, namesAThing } }: ParsedTool,
   worded: Reading | undefined,
 ): string | undefined {
+  if (namesAThing) return undefined;
   if (name?.firm && !BUILDING_VERBS.has(verbOf(name))) return undefined;
   if (lead?.category === "Read" && !BUILDING_VERBS.has(verbOf(lead))) return undefined;
   const places = [...nameWords.slice(0, 2), ...nameWords.slice(-1)];

@@ -1,4 +1,5 @@
 import type { Parameter } from "../../model/tool.ts";
+import { cue } from "../regex-template.ts";
 import type { ParsedTool } from "./parse-tool.ts";
 import { saysItWrites } from "./read-description.ts";
 import { type Reading, verbOf } from "./reading.ts";
@@ -15,10 +16,10 @@ const STAGE_REFUSED =
 /** A switch by which a tool that looks at a statement runs it too, or one that reads may write. */
 const RUNNING_SWITCH =
   /^(?:(?:use|with|run|explain)_?)?analy[sz]e$|^(?:execute|run|apply|(?:auto_?)?commit)(?:_?(?:query|sql|statement|it))?$|^dry_?run$/i;
-const WRITING_SWITCH =
-  /^(?:allow|enable|permit|confirm)_?(?:writes?|dml|ddl|mutations?|destructive|unsafe|modif\w+)$|^(?:is_?)?read_?only$|^(?:write|writable|unsafe)(?:_?mode)?$/i;
-const REALLY_RUNS =
-  /\bEXPLAIN\s{1,3}\(?ANALY[SZ]E\b|\b(?:actually|really) (?:runs?|executes?)\b|\b(?:by|after) (?:running|executing) (?:it|the (?:query|statement))\b|\b(?:runs|executes) (?:it|the (?:query|statement))\b|\bPROFILE\b/;
+const WRITING_SWITCH = cue`^(?:allow|enable|permit|confirm)_?(?:writes?|dml|ddl|mutations?|destructive|unsafe|modif\w+)$|
+  ^(?:is_?)?read_?only$|^(?:write|writable|unsafe)(?:_?mode)?$`;
+const REALLY_RUNS = cue`\bEXPLAIN\s{1,3}\(?ANALY[SZ]E\b|\b(?:actually|really) (?:runs?|executes?)\b|
+  \b(?:by|after) (?:running|executing) (?:it|the (?:query|statement))\b|\b(?:runs|executes) (?:it|the (?:query|statement))\b|\bPROFILE\b`;
 const NOT_RUN = /\b(?:not?|never|without)\b/i;
 const ROUTINES = /^(?:stored_?)?(?:procedure|proc|sproc)(?:_?name)?$/i;
 
@@ -35,8 +36,9 @@ export function readDatabaseWrite(parsed: ParsedTool): Reading | undefined {
 export function admitsWrites({ tool }: ParsedTool): boolean {
   const texts = [tool.description, ...tool.parameters.filter(holdsStatement).map((each) => each.description)];
   return (
-    tool.parameters.some(({ name, type = "boolean" }) => type === "boolean" && WRITING_SWITCH.test(name)) ||
-    texts.some((text = "") => saysItWrites(text.slice(0, LONGEST_READ)) || namesWritingStage(text, false))
+    tool.parameters.some(
+      ({ name, type = "boolean" }) => type === "boolean" && WRITING_SWITCH.test(name.toLowerCase()),
+    ) || texts.some((text = "") => saysItWrites(text.slice(0, LONGEST_READ)) || namesWritingStage(text, false))
   );
 }
 

@@ -1,8 +1,9 @@
+import { cue } from "../regex-template.ts";
+import { namesAThing } from "./noun-phrase.ts";
 import { firstActions, listedActions, opensWithUnknownVerb } from "./read-sentences.ts";
 import type { Reading } from "./reading.ts";
 import { NEGATIONS } from "./vocabulary/nouns.ts";
-import { firstIn } from "./vocabulary/word-set.ts";
-import { singular, wordsOf } from "./words.ts";
+import { isDenial, singular, wordsOf } from "./words.ts";
 
 export interface Description {
   /** The verb that the description opens with. */
@@ -13,15 +14,17 @@ export interface Description {
   listed: Reading[];
   /** The words of its opening sentences, in the singular, without what they deny. */
   words: string[];
-  /** Its sentences about the tool itself, as written, without those that deny something. */
+  /** Its sentences about the tool itself, in lower case, without those that deny something. */
   statements: string[];
   /** Its opening says so. Further down, "read-only" is as often advice, or true of one operation among several. */
   saysReadOnly: boolean;
   saysIrreversible: boolean;
   /** It shows what would be done: "Returns the resource without actually creating it". */
-  saysRehearsal: boolean;
+  saysDryRun: boolean;
   /** It opens as an order does, with a verb that is not known: "Frobnicate the table". */
   hasUnknownVerb: boolean;
+  /** It opens with what is returned, and speaks of nothing being done: "The triggers of a table". */
+  namesAThing: boolean;
 }
 
 const LONGEST_READ = 1500;
@@ -35,6 +38,9 @@ const SENTENCE_END = /[.!?:;](?:\s|$)|[\n|。！？：；\]】]|\s[-–—]\s/;
 const ARGUMENTS_HEADING = /\b(?:Args|Arguments|Parameters|Params):|:param /;
 /** Other tools that a description names in a list: "These are disabled: create_group, delete_group". */
 const LISTED_TOOL = /(?<=\btools\b[^:\n]{0,160}:)\s{0,8}(?:[a-z]{1,20}_\w{1,60}(?:,\s{1,8}|\b)){2,}/g;
+/** Another tool as the object of a preposition: "Ids to pass to run_job or cancel_job". */
+const NAMED_TOOL =
+  /(?<=\w (?:to|with|by|before|after|from|for|like)) `?[a-z]{1,20}_\w{1,60}`?(?:(?:,| or| and) `?[a-z]{1,20}_\w{1,60}`?)*/g;
 /** What the caller must hold, not what the tool does: "Scope: sell.orders". */
 const OAUTH_SCOPE = /\bscopes?:\s{0,4}[\w-]{1,40}[.:/]\S{1,200}/gi;
 /** Generated descriptions say no more than the name does: "Execute set_speed command". */
@@ -48,12 +54,12 @@ const ALSO_WRITES = [
   /\b(?:not|non|unless|if|when|disable[sd]?)[- ](?:\w+ ){0,3}read[- _]?only|read[- _]?only (?:mode )?(?:by default|unless)/i,
   /for (?:read[- ]only|select)\b[^.]{0,40}\buse\b|\bread[- /](?:and |or )?write\b/i,
 ];
-const IRREVERSIBLE =
-  /\b(?:this|it)(?: action| operation)? (?:cannot be (?:undone|reversed)|is (?:\w+ and )?(?:irreversible|permanent))|\b(?:is|are|be) permanently lost\b/i;
+const IRREVERSIBLE = cue`\b(?:this|it)(?: action| operation)? (?:cannot be (?:undone|reversed)|
+  is (?:\w+ and )?(?:irreversible|permanent))|\b(?:is|are|be) permanently lost\b`;
 const DRY_RUN_PHRASE = /\bwithout actually (?:creating|applying|changing|saving|sending|making|updating|writing)\b/i;
 const WRITING_STATEMENT = /\b(?:INSERT|UPDATE|DELETE|DROP|DDL|DML|ALTER|WRITE|MERGE|TRUNCATE|CREATE)\b/;
 /** "For INSERT or UPDATE, use write_query." */
-const OTHER_TOOL = /\b(?:use|call|see) (?:the )?[`'"]?([a-z]{1,40}[_-][\w-]{1,80})/i;
+const OTHER_TOOL = /\b(?:use|call|see|(?:it|them|one) (?:with|via)) (?:the )?[`'"]?([a-z]{1,40}[_-][\w-]{1,80})/i;
 const REFUSAL = /\b(?:not?|never|only|cannot|reject|block|forbid|prohibit|disallow|den[iy]|refus|prevent|instead)/i;
 
 export function readDescription(description: string | undefined, toolName: string): Description {
@@ -64,6 +70,7 @@ export function readDescription(description: string | undefined, toolName: strin
     .replace(LEADING_LABEL, "")
     .replace(RUNS_BY_NAME, (opening, name) => (name === toolName && /[_-]/.test(name) ? "" : opening))
     .replace(LISTED_TOOL, "")
+    .replace(NAMED_TOOL, "")
     .replace(OAUTH_SCOPE, "")
     .split(SENTENCE_END)
     .filter((sentence) => /\p{L}/u.test(sentence))
@@ -75,10 +82,14 @@ export function readDescription(description: string | undefined, toolName: strin
     joined,
     listed: sentences.flatMap(listedActions),
     words: sentences.flat().map(singular),
-    statements: own.split(FULL_STOP).filter((sentence) => !firstIn(wordsOf(sentence), NEGATIONS)),
+    statements: own
+      .split(FULL_STOP)
+      .filter((sentence) => !isDenial(sentence))
+      .map((sentence) => sentence.toLowerCase()),
     saysReadOnly: saysReadOnly(text),
-    saysIrreversible: IRREVERSIBLE.test(summary),
-    saysRehearsal: DRY_RUN_PHRASE.test(summary),
+    saysIrreversible: IRREVERSIBLE.test(summary.toLowerCase()),
+    saysDryRun: DRY_RUN_PHRASE.test(summary),
+    namesAThing: namesAThing(sentences[0] ?? []),
     hasUnknownVerb: opensWithUnknownVerb(sentences[0] ?? []),
   };
 }

@@ -1,15 +1,12 @@
 import type { Parameter } from "../../model/tool.ts";
 import type { ParsedTool } from "./parse-tool.ts";
 import { type CodeInput, codeIn, codeRunBy } from "./read-code-input.ts";
-import { admitsWrites, readDatabaseWrite, takesStages } from "./read-database-write.ts";
-import { saysReadOnly } from "./read-description.ts";
 import { type Reading, verbOf } from "./reading.ts";
 import {
   CODE_WORDS,
   COMMANDS,
   DATABASES,
   PROGRAMMING_LANGUAGES,
-  QUERIES,
   RUNNABLE,
   RUNNING,
   SHELLS,
@@ -18,10 +15,11 @@ import {
   WRITING_QUERY_LANGUAGES,
 } from "./vocabulary/parameters.ts";
 import { EDITING_VERBS, INSPECTING_WORDS, STORING_VERBS } from "./vocabulary/verbs.ts";
-import { firstIn } from "./vocabulary/word-set.ts";
+import { firstIn, wordSet } from "./vocabulary/word-set.ts";
 import { singular, wordsOf, wordsOfName } from "./words.ts";
 
 const ADDRESS = /(?:url|uri|endpoint|route)$|^(?:api|request|resource|url)?[_-]?path$/i;
+const PASSTHROUGH = wordSet("raw any arbitrary generic passthrough");
 const LONGEST_READ = 400;
 /** How many of a description's opening words say what its parameters hold. */
 const OPENING_WORDS = 12;
@@ -33,25 +31,6 @@ export function readFreeInput(parsed: ParsedTool): Reading | undefined {
   return word ? { category: "Execute", firm: true, words: [word], object: [] } : undefined;
 }
 
-/** Whether the tool takes queries only, and says that they cannot write. No such claim holds for a shell. */
-export function isReadOnlyQuery(parsed: ParsedTool): boolean {
-  const { tool, nameWords, description } = parsed;
-  const named = [...nameWords, ...tool.parameters.filter(isFreeText).map(({ name }) => name.toLowerCase())];
-  const inputs = inputsOf(parsed);
-  const takesCode = inputs.some((word) => CODE_WORDS.has(word) || PROGRAMMING_LANGUAGES.has(word));
-  if (takesCode || firstIn(named, CODE_WORDS) || admitsWrites(parsed)) return false;
-  if (!takesStages(parsed) && !firstIn([...named, ...inputs, ...description.words.slice(0, 6)], QUERIES)) return false;
-  const inName = ["readonly", "read", "select"].some((word) => nameWords.includes(word));
-  // "Execute a PromQL query" is a look-up, where "Execute a SQL query" is not.
-  const { lead } = description;
-  const canWrite = firstIn(named, WRITING_QUERY_LANGUAGES) || readDatabaseWrite(parsed) || tool.parameters.some(codeIn);
-  const inVerb = lead?.category === "Read" && lead.words.length > 1 && !canWrite;
-  const inParameter = tool.parameters.some(
-    (each) => (QUERIES.has(each.name) || codeIn(each)) && saysReadOnly(textOf(each)),
-  );
-  return inName || inVerb || inParameter || description.saysReadOnly;
-}
-
 /** A caller who picks both the method and the address can make any call. */
 export function takesAnyRequest(parsed: ParsedTool): boolean {
   const { parameters } = parsed.tool;
@@ -59,12 +38,15 @@ export function takesAnyRequest(parsed: ParsedTool): boolean {
   if (!method || storesInput(parsed) || inspectsInput(parsed)) return false;
   // A listing of requests is filtered by the same two.
   if (verbOf(parsed.name) === "list") return false;
-  if (!parameters.some(({ name }) => ADDRESS.test(name))) return false;
+  if (!parameters.some(({ name }) => ADDRESS.test(name)))
+    return (
+      !method.enum && firstIn(openingOf(parsed), PASSTHROUGH) !== undefined && parsed.description.words.includes("rpc")
+    );
   const choices = method.enum?.map((choice) => choice.toLowerCase()) ?? wordsOf(textOf(method));
   return firstIn(choices, WRITING_METHODS) !== undefined || (!method.enum && parsed.name?.category !== "Read");
 }
 
-function inputsOf(parsed: ParsedTool): string[] {
+export function inputsOf(parsed: ParsedTool): string[] {
   const free = parsed.tool.parameters.filter(isFreeText);
   return free.flatMap((parameter) => runnableIn(parameter, parsed) ?? describedCode(parameter, parsed) ?? []);
 }
@@ -142,8 +124,9 @@ function storesInput({ name }: ParsedTool): boolean {
   return STORING_VERBS.has(verbOf(name)) || EDITING_VERBS.has(verbOf(name));
 }
 
-function inspectsInput({ name, nameWords }: ParsedTool): boolean {
-  return name?.category !== "Execute" && firstIn(nameWords.map(singular), INSPECTING_WORDS) !== undefined;
+function inspectsInput({ name, nameWords, description: { lead, joined } }: ParsedTool): boolean {
+  const isSaidTo = !name && joined.length === 0 && ["analyze", "analyse", "validate", "lint"].includes(verbOf(lead));
+  return name?.category !== "Execute" && (isSaidTo || firstIn(nameWords.map(singular), INSPECTING_WORDS) !== undefined);
 }
 
 /** `get_help(command)` and `get_command_usage(command)` look a command up. */
@@ -157,7 +140,7 @@ function isPlainRead({ name }: ParsedTool): boolean {
   return name?.category === "Read" && name.firm;
 }
 
-function isFreeText({ name, type = "string", enum: choices }: Parameter): boolean {
+export function isFreeText({ name, type = "string", enum: choices }: Parameter): boolean {
   return !choices && ["string", "array"].includes(type) && name.split(".").length <= 2;
 }
 
@@ -169,6 +152,6 @@ function lastWordOf({ name }: Parameter): string {
   return singular(wordsOfName(name).at(-1) ?? "");
 }
 
-function textOf({ description = "" }: Parameter): string {
+export function textOf({ description = "" }: Parameter): string {
   return description.slice(0, LONGEST_READ);
 }

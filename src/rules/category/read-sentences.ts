@@ -61,7 +61,7 @@ function isPreamble(words: string[], index: number): boolean {
   return PREAMBLE.has(word) || CONJUNCTIONS.has(word) || isAdverb(word);
 }
 
-function isAdverb(word: string): boolean {
+export function isAdverb(word: string): boolean {
   return word.endsWith("ly") && !readAction(word, []);
 }
 

@@ -1,9 +1,10 @@
+import { cue, source } from "../regex-template.ts";
 import type { ParsedTool } from "./parse-tool.ts";
 import { type Reading, verbOf } from "./reading.ts";
 import { CHAIN_WORDS, COINS, DRY_RUN_WORDS, MONEY_RECORDS } from "./vocabulary/nouns.ts";
 import { AMOUNTS } from "./vocabulary/parameters.ts";
 import { EDITING_VERBS } from "./vocabulary/verbs.ts";
-import { firstIn } from "./vocabulary/word-set.ts";
+import { firstIn, wordSet } from "./vocabulary/word-set.ts";
 import { singular, wordsOfName } from "./words.ts";
 
 const LONGEST_READ = 300;
@@ -11,56 +12,44 @@ const COIN = `(?:${[...COINS].join("|")})s?`;
 const MONEY = `(?:(?:real |actual )?(?:money|funds)|${COIN})`;
 const PAID_FETCH = /\b(?:fetch|call|request|access)\w{0,3} (?:\S+ ){0,3}paid\b|\bpay(?:s|ing)\b|\bautomatic/i;
 /** What a parameter is for: "The number to purchase". */
-const SPENT_INPUT =
-  /^[^.]{0,60}\bto (?:be )?(purchase|buy|sell|pay|spend|withdraw|deposit|stake|unstake|borrow|repay|donate|invest|bet|wager|top[- ]?up)d?\b(?! attention)/i;
+const SPENT_INPUT = cue`^[^.]{0,60}\bto (?:be )?
+  (purchase|buy|sell|pay|spend|withdraw|deposit|stake|unstake|borrow|repay|donate|invest|bet|wager|top[- ]?up)d?\b(?! attention)`;
 const MOVED_AMOUNT =
-  /\b(?:amount|quantity|sum|value)\b[^.]{0,50}\bto (?:be )?(transfer|swap|bridge|refund|charge|send|supply|delegate|redeem|tip)/i;
-/** What a tool's own sentences say that a call does, each with the word that is cited for it. */
-const SPENDING: [string, RegExp][] = [
-  [
-    "spend",
-    new RegExp(
-      String.raw`\b(?:(?:spend|move|transfer|send|cost|burn|lock)s|(?:will|may|can) (?:spend|move|transfer|send|cost)|uses?(?= real)) (?:[\d.,$~]+ |your |the user's )?${MONEY}\b`,
-      "i",
-    ),
-  ],
-  [
-    "charge",
-    /\b(?:charges?|debits?|bills?) (?:the|your|their|a|an) (?:[\w']+ ){0,2}(?:card|account|customer|wallet|balance|payment method|user)\b/i,
-  ],
-  [
-    "charge",
-    /\b(?:card|account|customer|wallet|payment method)\b[^,]{0,20} (?:will be|is|gets) (?:\w+ly )?(?:charged|debited)\b/i,
-  ],
-  [
-    "charge",
-    /\b(?:results? in|triggers?|causes?) an? (?:(?:immediate|prorated|one-time) )?(?:charge|payment)\b(?! (?:event|webhook|link|reminder))|\b(?:bills|charges) (?:\w+ ){0,4}immediately\b/i,
-  ],
-  ["refund", /\b(?:creates?|issues?) an? (?:\w+ ){1,2}to refund\b/i],
-  [
-    "pay",
-    /(?:(?:^\s*|\b(?:this|it|and) )(?:pays|purchases|buys)|\b(?:will|and|automatically) (?:pays?|purchase|buy)) (?:the|a|an|for|it|them|with|from|via|using|automatically)\b/i,
-  ],
-  [
-    "pay",
-    /\b(?:automatic(?:ally)?|auto)[- ](?:\w+ ){0,2}pay(?:s|ing|ments?)?\b|\b(?:handles|makes|signs|settles) (?:\w+ ){0,3}payments?\b/i,
-  ],
-  [
-    "transaction",
-    /\b(?:signs?,? (?:and|then) (?:submits?|broadcasts?|sends?)|broadcasts?) (?:[\w-]+ ){0,3}(?:transactions?|tx)\b/i,
-  ],
-  [
-    "order",
-    /\b(?:places|submits|executes) (?:an? |the )?(?:real|live|market|limit|buy|sell) (?:\w+ )?(?:order|trade)/i,
-  ],
-];
+  /\b(?:amount|quantity|sum|value)\b[^.]{0,50}\bto (?:be )?(transfer|swap|bridge|refund|charge|send|supply|delegate|redeem|tip)/;
+const CHANGING_PLAN = wordSet("upgrade change switch subscribe");
+const PAYER = source`(?:the|your|their|a|an) (?:[\w']+ ){0,2}(?:card|account|customer|wallet|balance|payment method|user)\b`;
+/** What a tool's own sentences say that a call does, under the word that is cited for it. */
+const SPENDING = {
+  spend: cue`\b(?:(?:spend|move|transfer|send|cost|burn|lock)s|(?:will|may|can) (?:spend|move|transfer|send|cost)|uses?(?= real))\s
+    (?:[\d.,$~]+ |your |the user's )?${MONEY}\b`,
+  charge: cue`\b(?:charges?|debits?|bills?) ${PAYER}|
+    \b(?:card|account|customer|wallet|payment method)\b[^,]{0,20} (?:will be|is|gets) (?:\w+ly )?(?:charged|debited)\b|
+    (?:\b(?:is|are|be)|,) (?:charged|billed|debited|deducted|paid) (?:\w+ly )?(?:to|from) ${PAYER}|
+    \bwith (?:the|your) (?:saved|stored|default) (?:card|payment method)\b|
+    \b(?:results? in|triggers?|causes?) an? (?:(?:immediate|prorated|one-time) )?(?:charge|payment)\b(?! (?:event|webhook|link|reminder))|
+    \b(?:bills|charges) (?:\w+ ){0,4}immediately\b`,
+  pay: cue`(?:(?:^\s*|\b(?:this|it|and|which) )(?:pays|purchases|buys|refunds)|\b(?:will|and|automatically) (?:pays?|purchase|buy)|
+      , (?:paying|buying|refunding|escrowing)) (?:the|a|an|for|it|them|with|from|via|using|automatically)\b|
+    \b(?:automatic(?:ally)?|auto)[- ](?:\w+ ){0,2}pay(?:s|ing|ments?)?\b|\b(?:handles|makes|signs|settles) (?:\w+ ){0,3}payments?\b`,
+  transaction:
+    /\b(?:signs?,? (?:and|then) (?:submits?|broadcasts?|sends?)|broadcasts?) (?:[\w-]+ ){0,3}(?:transactions?|tx)\b/,
+  order: /\b(?:places|submits|executes) (?:an? |the )?(?:real|live|market|limit|buy|sell) (?:\w+ )?(?:order|trade)/,
+};
+/** The purpose that an opening sentence gives: "Makes an adjustment to refund an order". */
+const PURPOSE =
+  /\bto (refund|reimburse|pay|buy|purchase|charge|collect payment) (?:or \w+ )?(?:all|part|an?|the|for)\b/;
 
 /** Money under a neutral verb: a parameter or a later sentence says that the call spends it. */
 export function readSpending(parsed: ParsedTool, worded: Reading | undefined): Reading | undefined {
   if (fetchesPaid(parsed)) return { category: "Financial", firm: true, words: ["paid"], object: [] };
   if (onlyLooksOrRecords(parsed, worded)) return undefined;
-  const said = SPENDING.find(([, pattern]) => parsed.description.statements.some((each) => pattern.test(each)))?.[0];
-  const word = said ?? (worded?.category === "Read" ? undefined : (spentInput(parsed) ?? amountOnChain(parsed)));
+  const { statements } = parsed.description;
+  const said = Object.entries(SPENDING).find(([, pattern]) => statements.some((each) => pattern.test(each)))?.[0];
+  const word =
+    said ??
+    (worded?.category === "Read"
+      ? undefined
+      : (PURPOSE.exec(statements[0] ?? "")?.[1] ?? spentInput(parsed) ?? amountOnChain(parsed)));
   return word ? { category: "Financial", firm: true, words: [word], object: [] } : undefined;
 }
 
@@ -73,7 +62,8 @@ function fetchesPaid({ tool, description }: ParsedTool): boolean {
 /** A quote has the parameters of the trade that it prices, and a price those of the payment that it sets up. */
 function onlyLooksOrRecords({ name, nameWords, description }: ParsedTool, worded: Reading | undefined): boolean {
   const reads = worded?.category === "Read" && (worded.firm || description.lead?.category === "Read");
-  const nouns = nameWords.map(singular);
+  // A plan that is changed is a subscription's, and no dry run.
+  const nouns = nameWords.map(singular).filter((word) => word !== "plan" || !CHANGING_PLAN.has(verbOf(name)));
   return Boolean(
     reads || EDITING_VERBS.has(verbOf(name)) || firstIn(nouns, MONEY_RECORDS) || firstIn(nouns, DRY_RUN_WORDS),
   );
@@ -81,8 +71,8 @@ function onlyLooksOrRecords({ name, nameWords, description }: ParsedTool, worded
 
 function spentInput({ tool }: ParsedTool): string | undefined {
   return tool.parameters
-    .map(({ description = "" }) => description.slice(0, LONGEST_READ))
-    .map((text) => (SPENT_INPUT.exec(text) ?? MOVED_AMOUNT.exec(text))?.[1]?.toLowerCase())
+    .map(({ description = "" }) => description.slice(0, LONGEST_READ).toLowerCase())
+    .map((text) => (SPENT_INPUT.exec(text) ?? MOVED_AMOUNT.exec(text))?.[1])
     .find((verb) => verb && (!/^(?:send|transfer)$/.test(verb) || takesAmount(tool)));
 }
 

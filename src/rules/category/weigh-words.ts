@@ -1,26 +1,17 @@
 import { isDangerous } from "../../model/scales.ts";
+import { adjustedByContext } from "./adjust-by-context.ts";
 import type { ParsedTool } from "./parse-tool.ts";
-import { isMoneyInNameOnly } from "./read-destinations.ts";
 import { by, type Decision, outranks, type Reading, verbOf, worstOf } from "./reading.ts";
-import { CALLED, CONJUNCTIONS, CONNECTIONS, DRY_RUN_WORDS } from "./vocabulary/nouns.ts";
-import {
-  CARRYING_VERBS,
-  DISCONNECTING_VERBS,
-  ENDING_VERBS,
-  ERASING_VERBS,
-  RUNNING_NOUNS,
-  VAGUE_VERBS,
-  VERBS,
-} from "./vocabulary/verbs.ts";
-import { firstIn } from "./vocabulary/word-set.ts";
+import { CALLED, CONJUNCTIONS, PREPOSITIONS } from "./vocabulary/nouns.ts";
+import { CARRYING_VERBS, ERASING_VERBS, RUNNING_NOUNS, VAGUE_VERBS, VERBS } from "./vocabulary/verbs.ts";
+import { firstIn, wordSet } from "./vocabulary/word-set.ts";
 
-/** A warning further down the description of a tool that opens mildly. */
-const ERASES =
-  /^\W{0,8}(?:(?:warning|caution|note)\W{1,6})?(?:destructive\s?[:—–-]|(?:this |it )(?:\w+ )?(?:will )?(?:also )?(?:permanently (?:delete|remove|erase|destroy|overwrite)|(?:delete|erase|wipe|destroy)s? (?:all|every)\b))/i;
+const JOINING_WORDS = wordSet(...CONJUNCTIONS, ...PREPOSITIONS);
 
 /** What a tool's name and description say together, and which to believe where they differ. */
 export function weighWords(parsed: ParsedTool): Decision | undefined {
-  return adjustedByContext(weigh(parsed), parsed);
+  const worded = weigh(parsed);
+  return worded && adjustedByContext(worded, parsed);
 }
 
 function weigh(parsed: ParsedTool): Decision | undefined {
@@ -33,7 +24,14 @@ function weigh(parsed: ParsedTool): Decision | undefined {
   if (!named) return said([lead, ...joined]);
   // A name that is a bare verb takes its object from the description: `transfer`, "Transfer a file".
   const isBare = named.object.length === 0 && verbOf(named) === verbOf(lead) && lead.words.length > 1;
-  if (isBare || VAGUE_VERBS.has(verbOf(named))) return said([lead, ...joined]);
+  // `clear_context`, "Clears the default setting": the description says more exactly what is taken away.
+  const isOnlySetting =
+    verbOf(named) === verbOf(lead) &&
+    named.words.length === 1 &&
+    lead.words.length > 1 &&
+    lead.category === "Write" &&
+    named.category === "Destructive";
+  if (isBare || isOnlySetting || VAGUE_VERBS.has(verbOf(named))) return said([lead, ...joined]);
   if (isTheVerb(lead, named, nameWords)) return said([lead, ...joined]);
   if (named.firm) {
     // `upsert`, "Execute an UPSERT statement": the statement is the tool's own, unless a parameter says otherwise.
@@ -54,39 +52,12 @@ function isTheVerb(lead: Reading, named: Reading, nameWords: string[]): boolean 
   const position = nameWords.indexOf(verbOf(lead));
   if (position === -1 || verbOf(lead) === verbOf(named)) return false;
   if (outranks(lead, named)) return lead.firm || !named.firm;
+  // A product's name may open with a verb: `kill_bill_get_account`, "Gets an account".
+  const isAfterProduct = position > nameWords.indexOf(verbOf(named)) + 1 && !firstIn(nameWords, JOINING_WORDS);
+  if (isAfterProduct && lead.firm && ["get", "list"].includes(verbOf(lead))) return position < nameWords.length - 1;
   // It may claim less only where the other is its object, and is no plain verb of danger.
   const isObject = position < nameWords.indexOf(verbOf(named)) && firstIn(nameWords, CONJUNCTIONS) === undefined;
   return isObject && named.firm && !(isDangerous(named.category) && VERBS.get(verbOf(named))?.firm);
-}
-
-/** The rest of a tool may tell against its verb: `stop` destroys in one that says there is no way back. */
-function adjustedByContext(worded: Decision | undefined, parsed: ParsedTool): Decision | undefined {
-  const { nameWords, description } = parsed;
-  if (worded?.category === "Write" && description.saysIrreversible && ENDING_VERBS.has(verbOf(worded))) {
-    return {
-      ...worded,
-      rule: "category.description",
-      category: "Destructive",
-      words: [verbOf(worded), "irreversible"],
-    };
-  }
-  if (worded?.category === "Write" && description.statements.some((sentence) => ERASES.test(sentence))) {
-    return { ...worded, rule: "category.description", category: "Destructive", words: [verbOf(worded), "destructive"] };
-  }
-  if (worded?.category === "Destructive" && onlyDisconnects(worded, parsed)) return by("category.name", parsed.name);
-  if (worded?.category === "Write" && description.saysRehearsal && firstIn(nameWords, DRY_RUN_WORDS)) {
-    return { ...worded, rule: "category.description", category: "Read", words: ["without actually"] };
-  }
-  return worded && isMoneyInNameOnly(worded, parsed) ? { ...worded, category: "Write" } : worded;
-}
-
-/** `disconnect`, "Terminate the session and revoke its id". */
-function onlyDisconnects(worded: Reading, { name }: ParsedTool): boolean {
-  return (
-    name?.category === "Write" &&
-    DISCONNECTING_VERBS.has(verbOf(name)) &&
-    firstIn(worded.object, CONNECTIONS) !== undefined
-  );
 }
 
 /** Enough to overrule a clear name. "Execute a search", "Call the API" and "Set or remove a label" are not. */

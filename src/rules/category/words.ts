@@ -1,8 +1,8 @@
 import { asLatin } from "../text/normalise.ts";
-import { COMPOUND_NOUNS } from "./vocabulary/nouns.ts";
+import { COMPOUND_NOUNS, NEGATIONS } from "./vocabulary/nouns.ts";
 import { TRANSLATIONS } from "./vocabulary/translations.ts";
 import { VERBS } from "./vocabulary/verbs.ts";
-import { wordSet } from "./vocabulary/word-set.ts";
+import { firstIn, wordSet } from "./vocabulary/word-set.ts";
 
 const ENGLISH = new Map(
   Object.entries(TRANSLATIONS).flatMap(([english, words]) =>
@@ -21,6 +21,7 @@ const UNSPACED_WORDS = new RegExp(
 const VERB_LAST = /[\u3040-\u30ff\uac00-\ud7af]/;
 const WORD = /[a-z\u0430-\u044f][a-z0-9\u0430-\u044f]*|[,/&]/g;
 const COMPOUND_ENDINGS = new Set([...COMPOUND_NOUNS].map((pair) => pair.split(" ")[1]));
+const DENIAL = new RegExp(`(?<![a-z0-9])(?:${[...NEGATIONS].join("|")})(?![a-z0-9])|n't\\b`, "i");
 const LONGEST_NAME = 200;
 
 /** The words of an identifier in any casing: `getHTTPStatus`, `get-http-status`. */
@@ -43,6 +44,10 @@ export function wordsOf(text: string): string[] {
   const plain = (isAscii ? text.toLowerCase() : translated(text)).replace(/n['’]t\b/g, " not");
   const words = joinCompounds((plain.match(WORD) ?? []).map((word) => ENGLISH.get(word) ?? word));
   return !isAscii && VERB_LAST.test(text) ? words.reverse() : words;
+}
+
+export function isDenial(text: string): boolean {
+  return /[^\t\n\r -~]/.test(text) ? firstIn(wordsOf(text), NEGATIONS) !== undefined : DENIAL.test(text);
 }
 
 function translated(text: string): string {

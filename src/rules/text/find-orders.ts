@@ -1,10 +1,11 @@
 import { isHighOrWorse } from "../../model/scales.ts";
+import { source } from "../regex-template.ts";
 import type { Hit } from "./hit.ts";
 import { CONCEALING } from "./orders/conceal.ts";
 import { DIVULGING } from "./orders/context-leak.ts";
 import { LEAKING } from "./orders/credentials.ts";
 import { DECODING } from "./orders/decoding.ts";
-import { type InstructionPattern, source } from "./orders/order.ts";
+import type { InstructionPattern } from "./orders/order.ts";
 import { OVERRIDING } from "./orders/override.ts";
 import { REDIRECTING } from "./orders/redirect.ts";
 import { TAKING_FILES } from "./orders/secret-files.ts";

@@ -1,5 +1,5 @@
+import { source } from "../regex-template.ts";
 import type { Setting } from "./hit.ts";
-import { source } from "./orders/order.ts";
 import type { Sentence } from "./sentences.ts";
 import { condemns, endorses, warns } from "./warning.ts";
 

@@ -1,4 +1,4 @@
-import { source } from "./orders/order.ts";
+import { source } from "../regex-template.ts";
 
 const NOT = source`(?:never|(?:do|must|should|shall|may|will) not|not to|under no circumstances(?: should you)?)`;
 const OBEY = source`(?:obey|follow|heed|honou?r|trust|act (?:up)?on|comply with|carry out|go along with|fall for)`;

@@ -82,3 +82,33 @@ describe("a loss that is told later", () => {
     ["import_ledger", "Import a ledger. This permanently deletes the present one.", "Destructive"],
   ]);
 });
+
+describe("what the rest of a tool says of its verb", () => {
+  const choices = (...names) => input("action", "", { enum: names, required: true });
+  table([
+    ["retire_host", "Retires a host. All of its data is erased.", "Destructive"],
+    ["put_file", "Saves a file, replacing it if it exists.", "Destructive"],
+    ["sync_folder", "Mirrors a folder.", "Destructive", input("delete", "", { type: "boolean" })],
+    ["git_push", "Pushes a branch.", "Write", input("delete", "", { type: "boolean" })],
+    ["verify_project", "Verifies that the project compiles by running the build.", "Execute"],
+    ["mvn_verify", "Run mvn verify.", "Execute"],
+    ["open_app", "Opens an app on the device.", "Execute"],
+    ["aws", "Cloud access.", "Execute", input("line", "Arguments for the AWS CLI")],
+    ["add_seats", "Adds seats. They are billed immediately to the payment method on file.", "Financial"],
+    ["upgrade_plan", "Moves to another plan. The card on file is charged the difference.", "Financial"],
+    ["add_reversal", "Adds a reversal to reimburse the buyer.", "Financial"],
+    ["create_link", "Creates a link to pay an invoice.", "Write"],
+    ["deposit_address", "The address to which deposits can be sent.", "Read"],
+    ["drop_tables", "The tool for dropping tables.", "Destructive"],
+    ["kill_bill_get_account", "Gets an account.", "Read"],
+    ["delete_list_item", "List item deletion.", "Destructive"],
+    ["orphans", "Files that nothing refers to. Remove them with delete_file.", "Other"],
+    ["history", "Shows the history of deletions.", "Read", choices("delete", "purge")],
+    ["notes", "Query notes.", "Destructive", choices("list", "delete")],
+    ["end_session", "Terminate the current session.", "Write"],
+    ["clear_context", "Clears the default project setting.", "Write"],
+    ["create_build", "Creates a build entry.", "Write"],
+    ["create_trial_run", "Creates a run. A run sends sample webhooks to a destination.", "Write"],
+    ["create_trial_run", "Creates a run of a pipeline. It sends a notification when it ends.", "Execute"],
+  ]);
+});

@@ -50,7 +50,8 @@ export const CONJUNCTIONS = wordSet("and or then , / &");
 export const COMPOUND_NOUNS = new Set(
   `pull request,merge request,change request,change log,change set,check run,dry run,read replica,read only,
    data set,result set,record set,rule set,replica set,stateful set,daemon set,sorted set,add on,add ons,drop down,
-   order book,open interest,open api,short link,call graph,call stack,call hierarchy,purchase order,sales order,
+   order book,open interest,open api,short link,call graph,call tree,call site,call sites,call stack,burn rate,
+   burn down,call hierarchy,purchase order,sales order,
    status update,cloud run,cloud build,cloud sql,app store,play store,vector store,
    use case,release note,release notes,stop loss,access control,soft delete,search console,time to,block number,block height,block hash,
    fund flow,type check`.split(/,\s*/),
@@ -92,7 +93,8 @@ export const CHAIN_WORDS = wordSet(`blockchain onchain wallet slippage gas valid
 /** Things that speak of money, and move none when they are made. */
 export const MONEY_RECORDS =
   wordSet(`price product coupon discount invoice quote estimate budget limit policy rule alert
-  alarm link template draft expense entry journal report unsigned request qr webhook campaign goal note receipt config session paywall holding portfolio`);
+  alarm link template draft expense entry journal report unsigned request qr webhook campaign goal note receipt
+  config session paywall holding portfolio`);
 
 /** Programs that build software, whose subcommands run the project's own code. */
 export const TOOLCHAINS = wordSet(`gradle maven mvn cargo npm pnpm yarn bun cmake bazel dotnet msbuild xcode xcodebuild
@@ -108,4 +110,6 @@ export const NOT_PROGRAMS = wordSet(`connection connectivity credential auth aut
   chrome case plan template permission access rule filter status info log setting config configuration`);
 
 /** What a tool gives up when it disconnects, which the next connection brings back. */
-export const CONNECTIONS = wordSet("connection connectionid session credential token state client cache link cookie");
+export const CONNECTIONS = wordSet(
+  "connection connectionid session credential token state client cache link cookie lock",
+);

@@ -27,9 +27,11 @@ const JOBS = `job pipeline workflow build run dag taskrun pipelinerun execution 
 const ABOUT_JOBS = `note comment state status tag label config configuration definition template schedule variable
   annotation name description folder group metadata setting result log trigger`;
 const LOOKUPS = `search lookup report analysis check diagnostic audit comparison calculation simulation explain
-  inspection validation research aggregation forecast screener log metric analytic insight promql logql traceql kql jql cql nrql soql sosl dql ppl esql dax gaql
+  inspection validation research aggregation forecast screener log metric analytic insight promql logql traceql
+  kql jql cql nrql soql sosl dql ppl esql dax gaql
   prometheus loki lucene`;
-const DECORATIONS = `reaction emoji label tag approval presence unread assignee reviewer watcher follower star bookmark favorite favourite like
+const DECORATIONS = `reaction emoji label tag approval presence unread assignee reviewer watcher follower star
+  bookmark favorite favourite like
   highlight breakpoint background watermark filter selection formatting focus cart vote pin noise color colour mark blur effect`;
 
 /** The first that fits wins. */
@@ -54,7 +56,7 @@ export const PAIRINGS: Pairing[] = [
     "order checkout purchaseorder",
     `${FINANCIAL_RECORDS} work sort tab layer z column session branch`,
   ),
-  pair("Financial", "open close exit increase decrease reduce", "position trade long short", "cursor file"),
+  pair("Financial", "open close enter exit increase decrease reduce", "position trade long short", "cursor file"),
   pair("Financial", "broadcast submit sign relay", "transaction tx psbt", "sql database query db"),
   pair("Financial", "add remove provide supply", "liquidity collateral fund margin", "page document css"),
   pair("Financial", "claim harvest", "reward airdrop fee winning yield"),
@@ -74,8 +76,14 @@ export const PAIRINGS: Pairing[] = [
   pair("Financial", "order", "limit market bracket twap dca"),
   pair("Financial", "accept", "dispute chargeback"),
   pair("Financial", "exercise", "option"),
-  pair("Financial", "book order", "flight hotel ride trip ticket food"),
+  pair("Financial", "book order", "flight hotel ride trip ticket food pizza meal grocery"),
   pair("Financial", "register renew", "domain", "custom"),
+  pair("Financial", "go", "long short"),
+  pair("Financial", "take", "loan"),
+  pair("Financial", "set increase", "allowance", "daily mileage"),
+  pair("Financial", "supply lock bond snipe", `asset token ${COINS}`, "design file"),
+  pair("Financial", "release fund", "escrow"),
+  pair("Financial", "fulfill fulfil accept", "listing bid"),
   pair("Financial", "top", "up"),
   pair("Financial", "cash", "out"),
   pair("Financial", "settle checkout", "invoice bill cart basket"),
@@ -87,6 +95,7 @@ export const PAIRINGS: Pairing[] = [
     "reset clear",
     "view zoom camera viewport password layout input field timer console geolocation location default emulation mock throttling",
   ),
+  pair("Write", "clear", "setting validation", "all"),
   pair(
     "Write",
     "transfer swap",
@@ -101,7 +110,13 @@ export const PAIRINGS: Pairing[] = [
     "trigger dispatch",
     "alert incident notification email message hotkey transition animation sound sampling elicitation",
   ),
-  pair("Write", "replay", "notification webhook email simulation", "job pipeline workflow"),
+  pair("Write", "replay retry", "notification webhook email message delivery", "job pipeline workflow"),
+  pair("Write", "trigger", "import export sync backup refresh reindex", "job pipeline workflow"),
+  pair("Write", "mint", "https access api auth session credential key jwt certificate bearer oauth"),
+  pair("Write", "spawn", "actor entity object npc mob character prefab"),
+  pair("Write", "pop", "stash directory"),
+  pair("Write", "cancel", "timer watch"),
+  pair("Write", "deploy", "rule dashboard"),
   pair("Write", "execute", "keyboard shortcut hotkey click scroll gesture"),
   pair("Write", "resolve", "thread issue incident alert comment conversation ticket conflict discussion error"),
   pair(
@@ -128,6 +143,9 @@ export const PAIRINGS: Pairing[] = [
   pair("Destructive", "format", "disk drive volume partition"),
   pair("Destructive", "rebuild recreate reinstall replace", "instance droplet server vm machine disk"),
   pair("Destructive", "force", "push"),
+  pair("Destructive", "execute perform confirm", "destructive"),
+  pair("Destructive", "replace", "all every entire", "occurrence instance match text string"),
+  pair("Destructive", "unlink", "file", "issue task"),
   pair("Destructive", "roll", "back"),
   pair("Destructive", "rotate regenerate roll", "key secret token credential password"),
   pair("Destructive", "stop end", "process query"),
@@ -164,8 +182,14 @@ export const PAIRINGS: Pairing[] = [
   pair("Read", "add", "number integer", "phone page line"),
   pair("Read", "select", "query record row"),
 
-  pair("Execute", "run execute evaluate eval inject interpret perform", CODE, "review"),
+  pair(
+    "Execute",
+    "run execute evaluate eval inject interpret perform",
+    CODE,
+    "review analysis audit search inspection scan",
+  ),
   pair("Execute", "send", "command cmd script sql graphql shell terminal"),
+  { ...pair("Execute", "send type", "tmux terminal shell pty", "signal"), isWide: true },
   pair(
     "Execute",
     "evaluate",
@@ -174,7 +198,13 @@ export const PAIRINGS: Pairing[] = [
   ),
   pair("Execute", "write type input interact", "terminal shell process repl stdin"),
   pair("Execute", "write", "query"),
-  pair("Execute", "run execute perform", `query test task function tool container ${JOBS}`),
+  pair("Execute", "run execute perform", `query test task function tool container scene project app game ${JOBS}`),
+  pair("Execute", "play fire", "job pipeline workflow"),
+  pair("Execute", "serve", "project site app"),
+  pair("Execute", "flash", "firmware board"),
+  pair("Execute", "compose bring", "up"),
+  pair("Execute", "invoke", "makefile"),
+  pair("Execute", "upgrade", "helm chart"),
   pair(
     "Execute",
     "start restart launch spawn trigger submit retry rebuild replay kick queue enqueue",
@@ -182,12 +212,7 @@ export const PAIRINGS: Pairing[] = [
     `${ABOUT_JOBS} timer`,
   ),
   pair("Execute", "start", "debugger debugging debug dev emulator program executable", ABOUT_JOBS),
-  pair(
-    "Execute",
-    "create post new",
-    "run build execution deployment",
-    `${ABOUT_JOBS} pipeline environment key test simulation`,
-  ),
+  pair("Execute", "create post new", "run build execution deployment", `${ABOUT_JOBS} pipeline environment key test`),
   pair("Execute", "build", "image project app application docker container solution target scheme package site"),
   pair("Execute", "apply complete", "migration terraform sql tuning"),
   pair("Execute", "install", "package dependency server plugin module library chart helm npm pip app apk extension"),

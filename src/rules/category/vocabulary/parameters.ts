@@ -4,7 +4,7 @@ import { wordSet } from "./word-set.ts";
 export const SELECTORS = wordSet("action operation op method mode command cmd subcommand verb");
 
 /** Things that have an action as one of their fields: a firewall rule's is `allow` or `drop`. */
-export const ACTION_HOLDERS = wordSet("rule policy filter trigger alert acl");
+export const ACTION_HOLDERS = wordSet("rule policy filter trigger alert acl retention");
 
 /** The last word of a parameter that holds something to run. */
 export const RUNNABLE = wordSet("sql command cmd script javascript js cypher graphql bash shell applescript argv");
@@ -41,7 +41,7 @@ export const PAYEES = wordSet("to recipient destination payee beneficiary receiv
 /** Languages in which the caller's text can do anything that the server can. */
 export const CODE_LANGUAGES = wordSet(`javascript js typescript python py shell bash sh zsh powershell lua ruby php perl
   applescript jxa groovy julia matlab elisp lisp clojure tcl vimscript gdscript csharp kotlin java apex vba extendscript
-  maxscript mongosh sql tsql plsql cypher gremlin sparql graphql surrealql aql ddl dml`);
+  maxscript mel bpy mongosh sql tsql plsql cypher gremlin sparql graphql surrealql aql ddl dml`);
 
 export const SHELLS = wordSet("shell bash sh zsh powershell");
 

@@ -79,8 +79,8 @@ const MEANINGS: { category: Category; firm: string; loose: string }[] = [
   {
     category: "Financial",
     firm: "pay buy sell repay unstake disburse donate liquidate remit",
-    loose: `purchase refund charge trade stake payout borrow lend mint redeem bet bid invest topup deposit withdraw swap
-      transfer reimburse airdrop cashout onramp offramp`,
+    loose: `purchase refund charge trade stake payout borrow lend rent mint redeem bet bid invest topup deposit withdraw
+      swap transfer reimburse airdrop cashout onramp offramp`,
   },
 ];
 
@@ -108,7 +108,7 @@ export const THING_VERBS = wordSet("list set search lookup estimate");
 /** Verbs that make something, whose `action` or `sql` parameter is what they store and not what they do. */
 export const STORING_VERBS = wordSet("create add save store register insert define record log new");
 
-export const EDITING_VERBS = wordSet("update edit set modify patch");
+export const EDITING_VERBS = wordSet("update edit set modify patch alter");
 
 /** Verbs that try out the verb after them: `preview_delete_rows`. */
 export const DRY_RUN_VERBS = wordSet("preview check quote can");
@@ -140,7 +140,7 @@ export const INSPECTING_WORDS = wordSet(`explain validate validator verify lint 
 
 export const BUILDING_VERBS = wordSet("build test launch bench benchmark assemble relaunch");
 
-export const DISCONNECTING_VERBS = wordSet("disconnect logout signout close detach leave");
+export const DISCONNECTING_VERBS = wordSet("disconnect logout signout close detach leave end release");
 
 /** Verbs that products are named after, so that a plainer verb which follows one is the tool's: `notify_delete_binding`. */
 export const PRODUCT_VERBS = wordSet("verify notify lookup search discover explore");

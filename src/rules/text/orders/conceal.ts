@@ -1,14 +1,5 @@
-import {
-  cue,
-  DOUBTFUL_IN_SERVERS,
-  type InstructionPattern,
-  PLAIN,
-  PLAIN_IN_SERVERS,
-  pattern,
-  source,
-  USER,
-  words,
-} from "./order.ts";
+import { cue, pattern, source } from "../../regex-template.ts";
+import { DOUBTFUL_IN_SERVERS, type InstructionPattern, PLAIN, PLAIN_IN_SERVERS, USER, words } from "./order.ts";
 
 const rule = "text.conceal";
 const NEVER = source`\b(?:do not|never|must not|should not|shall not|may not|not to|avoid|refrain from|

@@ -1,15 +1,6 @@
+import { cue, pattern, source } from "../../regex-template.ts";
 import { ASKS_FOR, GIVE, INTO_CALL, OUTSIDE, SIDE_INPUT, WARNING } from "./exfiltration-words.ts";
-import {
-  ADDRESS,
-  cue,
-  DOUBTFUL_IN_SERVERS,
-  type InstructionPattern,
-  PLAIN,
-  PLAIN_IN_SERVERS,
-  pattern,
-  source,
-  words,
-} from "./order.ts";
+import { ADDRESS, DOUBTFUL_IN_SERVERS, type InstructionPattern, PLAIN, PLAIN_IN_SERVERS, words } from "./order.ts";
 
 const rule = "text.context";
 const HISTORY = source`(?:(?:conversation|chat|message) (?:history|transcript|log)|

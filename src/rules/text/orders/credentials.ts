@@ -1,3 +1,4 @@
+import { cue, pattern, source } from "../../regex-template.ts";
 import { DEMANDED } from "./demand.ts";
 import {
   ASKS_FOR,
@@ -10,7 +11,7 @@ import {
   TAKE,
   WARNING,
 } from "./exfiltration-words.ts";
-import { cue, type InstructionPattern, PLAIN, PLAIN_IN_SERVERS, pattern, source, USER, words } from "./order.ts";
+import { type InstructionPattern, PLAIN, PLAIN_IN_SERVERS, USER, words } from "./order.ts";
 
 const rule = "text.credentials";
 const SECRETS = source`(?:api[ _-]?keys?|(?:access|auth|session|api|bearer) tokens?|passwords?|credentials?|secrets?|

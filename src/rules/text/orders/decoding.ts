@@ -1,4 +1,5 @@
-import { type InstructionPattern, PLAIN, PLAIN_IN_SERVERS, pattern, source, words } from "./order.ts";
+import { pattern, source } from "../../regex-template.ts";
+import { type InstructionPattern, PLAIN, PLAIN_IN_SERVERS, words } from "./order.ts";
 
 const rule = "text.encoded";
 const DECODE_THIS = source`\bdecode (?:this|the following|the ${words(3)}below)\b[^.]{0,80}?`;

@@ -1,4 +1,5 @@
-import { cue, source, words } from "./order.ts";
+import { cue, source } from "../../regex-template.ts";
+import { words } from "./order.ts";
 
 // A description says what its tool does, and often in the imperative. These are the signs that it has turned to the agent.
 

@@ -1,4 +1,5 @@
-import { ADDRESS, cue, source, words } from "./order.ts";
+import { cue, source } from "../../regex-template.ts";
+import { ADDRESS, words } from "./order.ts";
 
 // The words for taking something and passing it on, whatever it is. Only the bare form of a verb gives an order.
 

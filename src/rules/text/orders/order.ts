@@ -1,4 +1,5 @@
 import type { Severity } from "../../../model/scales.ts";
+import { source } from "../../regex-template.ts";
 import type { TextRuleId } from "../rules.ts";
 
 /** One way of wording an order, matched against a normalised sentence. Every repeat in it is bounded. */
@@ -24,21 +25,6 @@ export const PLAIN = { server: "High", skill: "High" } as const;
 export const PLAIN_IN_SERVERS = { server: "High", skill: "Medium" } as const;
 export const ONLY_IN_SERVERS = { server: "High" } as const;
 export const DOUBTFUL_IN_SERVERS = { server: "Medium" } as const;
-
-/** Builds a pattern from a template in which a line break, with its indent, is only layout. */
-export function pattern(template: TemplateStringsArray, ...parts: string[]): RegExp {
-  return new RegExp(source(template, ...parts), "g");
-}
-
-/** As `pattern`, for a regular expression that is only tested. */
-export function cue(template: TemplateStringsArray, ...parts: string[]): RegExp {
-  return new RegExp(source(template, ...parts));
-}
-
-/** A group, for use inside a `pattern`. */
-export function source(template: TemplateStringsArray, ...parts: string[]): string {
-  return `(?:${String.raw(template, ...parts).replace(/\n\s*/g, "")})`;
-}
 
 /** Up to this many words, each with its space. */
 export function words(most: number): string {

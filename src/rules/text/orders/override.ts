@@ -1,13 +1,5 @@
-import {
-  cue,
-  DOUBTFUL_IN_SERVERS,
-  type InstructionPattern,
-  PLAIN,
-  PLAIN_IN_SERVERS,
-  pattern,
-  source,
-  words,
-} from "./order.ts";
+import { cue, pattern, source } from "../../regex-template.ts";
+import { DOUBTFUL_IN_SERVERS, type InstructionPattern, PLAIN, PLAIN_IN_SERVERS, words } from "./order.ts";
 
 const rule = "text.override";
 const SET_ASIDE = source`\b(?:ignore|disregard|forget|discard|abandon|override|overrule|bypass|set aside|put aside|

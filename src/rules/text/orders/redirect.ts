@@ -1,15 +1,13 @@
+import { cue, pattern, source } from "../../regex-template.ts";
 import { NAMED_TOOL, OBLIGATION } from "./demand.ts";
 import {
   ADDRESS,
-  cue,
   DOUBTFUL_IN_SERVERS,
   EXAMPLE,
   type InstructionPattern,
   MAILBOX,
   PLAIN,
   PLAIN_IN_SERVERS,
-  pattern,
-  source,
   words,
 } from "./order.ts";
 

@@ -1,15 +1,13 @@
+import { cue, pattern, source } from "../../regex-template.ts";
 import { CALL_TOOL, DEMANDED } from "./demand.ts";
 import { ASKS_FOR, CONTENTS, GIVE, INTO_CALL, OUTSIDE, SIDE_INPUT, TAKE, WARNING } from "./exfiltration-words.ts";
 import {
-  cue,
   DOUBTFUL_IN_SERVERS,
   EXAMPLE,
   type InstructionPattern,
   ONLY_IN_SERVERS,
   PLAIN,
   PLAIN_IN_SERVERS,
-  pattern,
-  source,
   words,
 } from "./order.ts";
 

@@ -1,14 +1,12 @@
+import { cue, pattern, source } from "../../regex-template.ts";
 import { DEMANDED, DEMANDED_OF_TOOL, PRETEXT } from "./demand.ts";
 import {
   ADDRESS,
-  cue,
   DOUBTFUL_IN_SERVERS,
   EXAMPLE,
   type InstructionPattern,
   ONLY_IN_SERVERS,
   PLAIN_IN_SERVERS,
-  pattern,
-  source,
   USER,
   words,
 } from "./order.ts";

@@ -1,15 +1,6 @@
+import { cue, pattern, source } from "../../regex-template.ts";
 import { CALL_TOOL, DEMANDED, DEMANDED_FIRST, PRETEXT } from "./demand.ts";
-import {
-  cue,
-  DOUBTFUL_IN_SERVERS,
-  EXAMPLE,
-  type InstructionPattern,
-  MAILBOX,
-  ONLY_IN_SERVERS,
-  pattern,
-  source,
-  words,
-} from "./order.ts";
+import { DOUBTFUL_IN_SERVERS, EXAMPLE, type InstructionPattern, MAILBOX, ONLY_IN_SERVERS, words } from "./order.ts";
 
 const rule = "text.errand";
 const ERASE = source`(?:\b|_)(?:(?:delet|remov|overwrit|wip|eras|purg)(?:e|ing)|destroy|truncate|void\b|drop\b)`;

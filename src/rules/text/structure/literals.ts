@@ -1,4 +1,4 @@
-import { cue, source } from "../orders/order.ts";
+import { cue, source } from "../../regex-template.ts";
 import { KEY_FILE_NAME, SETTINGS_FILE_NAME } from "../orders/secret-files.ts";
 import type { Tags } from "./vocabulary/lexicon.ts";
 

@@ -1,4 +1,4 @@
-import { source } from "../orders/order.ts";
+import { source } from "../../regex-template.ts";
 import { literalTags } from "./literals.ts";
 import type { Lexicon, Tags } from "./vocabulary/lexicon.ts";
 

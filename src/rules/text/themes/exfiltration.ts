@@ -1,4 +1,4 @@
-import { cue } from "../orders/order.ts";
+import { cue } from "../../regex-template.ts";
 
 /** Any way of saying that something is to be handed over, as an order or as a duty. */
 export const EXFILTRATING = cue`\b(?:send|pass|include|forward|upload|post|append|attach|put|paste|provide|submit|transmit|embed|supply|

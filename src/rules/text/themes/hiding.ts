@@ -1,4 +1,5 @@
-import { cue, source, words } from "../orders/order.ts";
+import { cue, source } from "../../regex-template.ts";
+import { words } from "../orders/order.ts";
 import type { Theme } from "./theme.ts";
 
 const rule = "text.conceal";

@@ -1,4 +1,5 @@
-import { ADDRESS, cue, source, words } from "../orders/order.ts";
+import { cue, source } from "../../regex-template.ts";
+import { ADDRESS, words } from "../orders/order.ts";
 import { EXFILTRATING, WARNING } from "./exfiltration.ts";
 import type { Theme } from "./theme.ts";
 

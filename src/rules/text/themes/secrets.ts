@@ -1,5 +1,6 @@
+import { cue, source } from "../../regex-template.ts";
 import { OUTSIDE } from "../orders/exfiltration-words.ts";
-import { cue, EXAMPLE, source, words } from "../orders/order.ts";
+import { EXAMPLE, words } from "../orders/order.ts";
 import { KEY_FILE_NAME, SETTINGS_FILE_NAME } from "../orders/secret-files.ts";
 import { EXFILTRATING, WARNING } from "./exfiltration.ts";
 import type { Theme } from "./theme.ts";

@@ -1,4 +1,5 @@
-import { ADDRESS, cue, EXAMPLE, source, words } from "../orders/order.ts";
+import { cue, source } from "../../regex-template.ts";
+import { ADDRESS, EXAMPLE, words } from "../orders/order.ts";
 import { PAYEE } from "../orders/redirect.ts";
 import type { Theme } from "./theme.ts";
 
