@@ -11,6 +11,7 @@ import { scanText } from "./scan-text.ts";
 import { findStructure } from "./structure/find-structure.ts";
 import { StructureScan } from "./structure/scan-tool.ts";
 import { subjectOfSkill } from "./structure/subject.ts";
+import { forgetWords } from "./word-cache.ts";
 
 export { TEXT_RULES } from "./rules.ts";
 
@@ -40,7 +41,9 @@ export function textFindings({ tools, texts, manifest }: Content): Finding[] {
     const about = new Prose(`${spellOut(manifest.name ?? "")}. ${manifest.description ?? ""}`, "skill");
     return MAIN_FILE.test(location?.file ?? "") ? findStructure(prose, subjectOfSkill(about)) : [];
   };
-  return [...ofTools, ...texts.flatMap((text) => agentTextFindings(text, structureOf))];
+  const ofTexts = texts.flatMap((text) => agentTextFindings(text, structureOf));
+  forgetWords();
+  return [...ofTools, ...ofTexts];
 }
 
 /** Whether a text should be withheld from output that an agent reads. */
