@@ -35,9 +35,11 @@ export interface SavedData<Data> {
   update(change: (data: Data) => Data): Promise<void>;
 }
 
-/** Both throw when the registry fails. */
+/** They throw when the registry fails. */
 export interface RegistryClient {
   search(words: string, limit: number): Promise<RecordSummary[]>;
   /** With every tool listed. Undefined when it has no record. */
   lookup(target: Target): Promise<Report | undefined>;
+  /** Whether it is one of the company's own, whose name no public source may hear. */
+  isInternal(id: string): Promise<boolean>;
 }

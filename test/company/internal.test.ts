@@ -162,10 +162,20 @@ test("publish sends no code and no secret, and nothing at all past its limit", a
   expect(other.heard.join()).not.toMatch(/canary|registerTool/i);
 });
 
-test("Skillforge shows its verdict, and asks no public index for it", async () => {
+test("Skillforge installs it from its record, only where the company's index supplies it, and asks no public one", async () => {
   const [machine, npm] = [companyMachine(registry), await listener()];
-  await machine.release("@corp/tasks", "1.0.0", ["get_task"]);
+  await machine.release("@corp/tasks", "1.0.0", ["get_task", "delete_task"]);
   const env = { POLICYLAYER_UPSTREAMS: "npm", POLICYLAYER_NPM_URL: npm.url };
-  const { stderr } = await machine.run(["skillforge", "add", "npm:@corp/tasks"], { env });
-  expect([stderr, npm.heard]).toEqual([expect.stringContaining("is internal (proceed"), []]);
+  const forge = (...args) => machine.run(["skillforge", ...args], { env });
+  const approve = (scope) => forge("approve", "tasks", "--client", "claude-code", "--scope", scope, "--yes");
+  expect((await forge("add", "npm:@corp/tasks")).stdout).toContain("Queued as tasks");
+  expect((await approve("project")).stderr).toContain("would look in the public index");
+  machine.write("project/.npmrc", NPMRC);
+  expect((await approve("user")).stderr).toContain("would look in the public index");
+  expect(await approve("project")).toMatchObject({ code: 0 });
+  await machine.release("@corp/tasks", "1.1.0", ["get_task", "delete_task", "drop_table"]);
+  expect(await forge("upgrade", "tasks", "--yes")).toMatchObject({ code: 0 });
+  expect(machine.json("project/.mcp.json").mcpServers.tasks.args).toContain("@corp/tasks@1.1.0");
+  expect(JSON.stringify(machine.json("project/.claude/settings.json"))).toContain("mcp__tasks__drop_table");
+  expect([await forge("audit"), npm.heard]).toMatchObject([{ code: 0 }, []]);
 });

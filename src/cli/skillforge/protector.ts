@@ -23,12 +23,16 @@ import { review } from "../protection/preview-outcome.ts";
 import { currentRuntime } from "../protection/runtime.ts";
 import { protectionStatusOf } from "../protection/status.ts";
 import { type Choices, readChoices } from "../state/tool-choices.ts";
+import { isInternal, requireOwnIndex } from "./internal-packages.ts";
 import { admitSkill, refuseViolations } from "./policy-check.ts";
 import { typedChoices } from "./tool-choices.ts";
 
-export const protector: Protector = { admitSkill, protect, unwrap, withdraw, lapsed };
+export function protectorFor(registry: string | null): Protector {
+  return { admitSkill, protect: (...request) => protect(registry, ...request), unwrap, withdraw, lapsed };
+}
 
 async function protect(
+  registry: string | null,
   place: EntryPlace,
   report: Report | undefined,
   flagged: string[],
@@ -38,6 +42,7 @@ async function protect(
   const servers = await findServers(files, { clients: [place.client] });
   const server = servers.find((each) => isAt(each, place));
   if (!server) throw new Refusal("cannot-install", `${place.client.name} would not load an entry in ${place.file}.`);
+  if (registry && report && (await isInternal(registry, report.id))) await requireOwnIndex(registry, server, files);
   const company = await readActivePolicies([], { cwd: files.machine.cwd });
   const admission = company?.admit(subjectOfServer(server, report));
   refuseViolations(admission);

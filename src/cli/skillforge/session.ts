@@ -2,25 +2,22 @@ import { lstatSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join, resolve } from "node:path";
 import { thisMachine } from "../../clients/machine.ts";
-import type { Result } from "../../model/result.ts";
 import { SearchAnswer } from "../../model/search.ts";
-import { plainText } from "../../model/text.ts";
 import { type Forge, openForge } from "../../skillforge/forge.ts";
 import type { Host, RegistryClient } from "../../skillforge/host.ts";
-import { Refusal } from "../../skillforge/refusal.ts";
 import { readSettings } from "../../skillforge/settings.ts";
 import { cachedEvidence, cacheEvidence } from "../check/lookups/evidence-cache.ts";
 import { localUpstreams } from "../check/lookups/local-upstreams.ts";
 import { askRegistry } from "../net/registry-client.ts";
 import { statePath } from "../state/home.ts";
 import { chooseRegistry } from "../state/registry-setting.ts";
-import { tokenFor } from "../state/registry-token.ts";
 import { stateFile } from "../state/state-file.ts";
 import { shellWord } from "../terminal/layout.ts";
 import { print, printJson, warn } from "../terminal/output.ts";
 import type { Progress } from "../terminal/progress.ts";
+import { isInternal } from "./internal-packages.ts";
 import type { Values } from "./options.ts";
-import { protector } from "./protector.ts";
+import { protectorFor } from "./protector.ts";
 
 /** One run of a Skillforge command. */
 export interface Session {
@@ -68,7 +65,7 @@ function hostOf(registry: string | null, progress: Progress): Host {
   return {
     statePath,
     stateFile,
-    protector,
+    protector: protectorFor(registry),
     warn,
     machine: thisMachine(),
     actor: `${userName()} (${process.stdin.isTTY ? "terminal" : "no terminal"})`,
@@ -92,23 +89,10 @@ function registryClient(registry: string, progress: Progress): RegistryClient {
     async lookup(target) {
       const { checkOne } = await import("../check/check.ts");
       const result = await checkOne({ type: "target", target }, { registry, allTools: true });
-      await refuseInternal(registry, target.id, result);
       return result.report ?? undefined;
     },
+    isInternal: (id) => isInternal(registry, id),
   };
-}
-
-/** Skillforge downloads what it installs, which would tell a public index the name and fetch a stranger's namesake. */
-async function refuseInternal(registry: string, id: string, { verdict }: Result): Promise<void> {
-  if (!tokenFor(registry) || id.startsWith("remote:")) return;
-  const { internalServers } = await import("../check/lookups/internal-lookup.ts");
-  if (!(await internalServers(registry)).has(id)) return;
-  const judged = verdict ? ` (${verdict.action}: ${plainText(verdict.summary)})` : "";
-  const remedy = "Give its folder instead, or add its entry and run policylayer protect.";
-  throw new Refusal(
-    "cannot-install",
-    `${id} is internal${judged}, so it is not fetched from a public source. ${remedy}`,
-  );
 }
 
 /** A folder of installed dependencies is no part of what was reviewed, and is left behind rather than missed. */

@@ -9,6 +9,7 @@ import type { Absent, ScanContext, ScanOutcome } from "../../scan/outcome.ts";
 import { scan } from "../../scan/scan.ts";
 import { scanUrl } from "../../scan/scanners/remote.ts";
 import type { Forge } from "../forge.ts";
+import { Refusal } from "../refusal.ts";
 import type { Candidate } from "../store/records.ts";
 import { answeringAddress } from "./endpoint.ts";
 
@@ -42,6 +43,7 @@ export async function readTarget(forge: Forge, target: Target): Promise<Reading 
 }
 
 export async function readBeside(forge: Forge, target: Target, record: Report | undefined): Promise<Reading | Absent> {
+  if (await forge.registry?.isInternal(target.id)) return internalReading(target, record);
   let outcome = await scanTarget(record ? sparingGithub(forge, target) : forge, target);
   if (outcome.status === "absent") {
     return record && outcome.reason === "upstream-off"
@@ -56,6 +58,17 @@ export async function readBeside(forge: Forge, target: Target, record: Report | 
   const own = { ...readingOf(forge, outcome.evidence, record), address };
   const isSame = record?.id === own.report.id && record.digest === own.report.digest;
   return isSame ? { ...own, report: withOrigin(own.report, record) } : own;
+}
+
+/** The record is all there is to go by: a download would tell a public index the name, and fetch a stranger's namesake. */
+function internalReading(target: Target, record: Report | undefined): Reading {
+  const reading = record && isPackage(target) && readingOfRecord(record);
+  if (reading) return reading;
+  const remedy = "Give its folder instead, or add its entry and run policylayer protect.";
+  throw new Refusal(
+    "cannot-install",
+    `${formatTarget(target)} is internal, and no record says how it starts. ${remedy}`,
+  );
 }
 
 /** Tools and findings stay those of the scan here, and the record can clear nothing that it found. */
