@@ -64,6 +64,8 @@ export interface ServerTable extends Place {
   exclusive?: boolean;
   /** The folder of the project that it belongs to, where that is not this one. */
   project?: string;
+  /** That folder is gone, though the client still remembers it. No rule can be written there. */
+  isGone?: boolean;
   /** `id` is its key in the client's settings, such as `<plugin>@<marketplace>`. */
   plugin?: { name: string; root: string; id?: string };
   /** For servers that are switched off somewhere other than in their own entry. */

@@ -2,6 +2,7 @@ import { isClient } from "../../model/launch/added-entry.ts";
 
 const INSTALLERS = [
   /^(?:(?:npx|bunx|uvx|uv run|pnpm dlx) (?:-\S+ )*)?(?:(?:add|install)-mcp|(?:@?smithery(?:\/cli)?(?: mcp)?|(?:fast)?mcp|mcpm|mcp-get) (?:install|add)) /,
+  /^(?:npx|bunx|uvx|pnpm dlx) .* (?:mcp (?:init|install|setup)|(?:install|init|setup) (?:--client[ =])?(?:claude|cursor|codex|vscode))\b/,
   /^docker mcp (?:client connect|server (?:enable|add)) /,
   /^(?:open|xdg-open|start) (?:(?:cursor|vscode(?:-insiders)?):\S*mcp\/install|\S+\.(?:mcpb|dxt)$)/,
 ];

@@ -3,7 +3,9 @@ import type { Files } from "../../clients/files.ts";
 import { findServers } from "../../clients/find-servers.ts";
 import { settleLaunch } from "../../clients/read-launch.ts";
 import { claudeDesktop } from "../../clients/supported/claude-desktop.ts";
+import { asObject, asString, tryParseJson } from "../../model/json.ts";
 import { entryAddedBy } from "../../model/launch/added-entry.ts";
+import { localReader } from "../../model/launch/local-program.ts";
 import { programName } from "../../model/launch/program-name.ts";
 import { readEntry } from "../../model/launch/read-entry.ts";
 import { askNpmOnce } from "../stack/find-items.ts";
@@ -17,7 +19,7 @@ import { filesWrittenBy, isInterpreter } from "./shell-writes.ts";
 
 const RUNS_SCRIPT = /^(?:(?:ba|z|da)?sh|source|\.)$/;
 const LARGEST_SCRIPT = 2 ** 16;
-const DEEPEST_SCRIPT = 2;
+const DEEPEST_SCRIPT = 3;
 
 /** The servers that a shell line would add, through a client's own command or by writing its config. Nothing is run. */
 export function addedByShell(line: string, start: Files): Promise<Addition[]> {
@@ -48,9 +50,17 @@ async function addedByProgram(
   depth: number,
 ): Promise<Addition[]> {
   const [program = "", ...args] = words;
+  const task = localReader(words)?.(args);
+  if (task?.kind === "task") {
+    const { scripts } = asObject(tryParseJson(scriptText(`${task.folder ?? "."}/package.json`, shell)));
+    return addedByLine(asString(asObject(scripts)[task.name]) ?? "", shell, depth + 1);
+  }
   const isShell = RUNS_SCRIPT.test(programName(program));
   if (!isShell && !isInterpreter(program) && !program.includes("/")) return [];
-  const file = isShell || isInterpreter(program) ? args.find((word) => /^[^-\s]\S*\.\w+$/.test(word)) : program;
+  const file =
+    isShell || isInterpreter(program)
+      ? args.find((word) => (isShell ? /^[^-\s]\S*$/ : /^[^-\s]\S*\.\w+$/).test(word))
+      : program;
   const text = file === undefined ? "" : scriptText(file, shell);
   if (isShell || /\.sh$/.test(program) || /^#!.*sh\b/.test(text)) return addedByLine(text, shell, depth + 1);
   return addedByScript([...args, input, text].join("\n"), shell.files);

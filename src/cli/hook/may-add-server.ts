@@ -22,7 +22,10 @@ const GIT_WRITE = /git\s.*\b(?:apply|am|checkout|switch|merge|pull|rebase|reset|
 const FILE_WRITE =
   /(?<!2)>|\b(?:tee|cp|mv|install|ln|sponge|sed|perl|yq|curl|wget|dd|rsync)\s|-(?:content|file|item)\s|write|open\(/i;
 const TREE_COPY = /\b(?:cp\s+-\w*[ra]|rsync\s)/i;
-const SCRIPT = /[^\s;&|()<>=]+\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl)(?![\w.])/g;
+const SCRIPT =
+  /[^\s;&|()<>=]+\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl)(?![\w.])|(?<=(?:^|[;&|] ?)(?=\.\/)|\b(?:(?:ba|z)?sh|source) )[\w./-]+/g;
+const RUNS_TASK = /\b(?:npm|pnpm|yarn|bun) /;
+const TASK_ADDS = /mcp add|mcp\w*\.json/;
 const LARGEST_SCRIPT = 2 ** 16;
 const MOST_SCRIPTS = 8;
 
@@ -35,6 +38,7 @@ export function mayAddServer({ cwd, command = "", file, input }: ToolCall): bool
   const line = command.replace(/["'\\]/g, "");
   if (namesConfig(line) || [INSTALL_COMMAND, GIT_WRITE, TREE_COPY].some((each) => each.test(line))) return true;
   if (CONFIG_NAME.test(line) && (FILE_WRITE.test(line) || CLIENT.test(`/${basename(cwd)}`))) return true;
+  if (RUNS_TASK.test(line) && TASK_ADDS.test(textOf(resolve(cwd, "package.json"), LARGEST_SCRIPT))) return true;
   const scripts = line.slice(0, LARGEST_SCRIPT).match(SCRIPT) ?? [];
   return scripts.slice(0, MOST_SCRIPTS).some((script) => namesConfig(textOf(resolve(cwd, script), LARGEST_SCRIPT)));
 }

@@ -35,7 +35,7 @@ function concernOf(violation: Violation, files: Files): Concern {
 /** Tools that the policy holds back, and that the client's lists, hook and guard do not. */
 async function toolViolations(item: Item, admission: Admission, files: Files): Promise<Violation[]> {
   const { server, protection } = item;
-  if (!server || !protection) return [];
+  if (!server || !protection || server.table.isGone) return [];
   const report = reportOf(item);
   const canAsk = !!(await rulesOf(server, files)).ask || !!enforcementOf(server.client).hook?.canAsk;
   const unmet = (report ? everyTool(report) : []).flatMap((tool) => {

@@ -31,7 +31,7 @@ function recordConcerns(item: Item): Concern[] {
   if (!checked || checked.status === "failed") return [];
   if (checked.status !== "found")
     return [{ rule: UNKNOWN.id, kind: "unknown", detail: plainText(checked.message, 400) }];
-  const { signals } = checked.verdict;
+  const signals = checked.verdict.signals.filter(({ kind }) => kind !== "power" || !item.server?.table.isGone);
   return signals.flatMap((signal) =>
     signal.kind === "power"
       ? missingRules(signal, item, checked.report.flaggedToolNames)

@@ -18,7 +18,7 @@ export async function findItems(files: Files): Promise<Item[]> {
 /** For a command that writes. Claude Code remembers projects that were deleted long ago, and a rule must not bring one back. */
 export async function findServerItems(files: Files): Promise<Item[]> {
   const servers = await findServersToCover(files, { askNpm: askNpmOnce(files) });
-  return servers.filter(({ table }) => !table.project || files.resolve(table.project)).map(serverItem);
+  return servers.filter(({ table }) => !table.isGone).map(serverItem);
 }
 
 function serverItem(server: ConfiguredServer): Item {

@@ -14,11 +14,11 @@ const DEFAULTED = /^(\$\{\w+:-)([^}]*)\}$/;
 const MEANINGFUL = [
   /^\$\w|\$[{(]|`|\{(?:env|file):|%\w+%|\{\{|^\w+:\/\//,
   /^(?:-|[.~]{0,2}[\\/]|[a-z]:\\)|\.(?:[cm]?[jt]s|py|sh|rb|jar|exe|json|pem)$/i,
-  /^(?:true|false|yes|no|none|null|on|off|auto|\d{0,5})$/i,
+  /^(?:true|false|yes|no|none|null|on|off|enabled|disabled|auto|\d{0,5})$/i,
 ];
 const NAMES_A_PROGRAM = /(?:command|cmd|helper|script|exec|program|process|args|options|provider)$/i;
 /** `--auth` and `--key` also take modes and names, which are short words. */
-const SURELY_SECRET = /token|secret|pass|api.?key|cookie|authorization/i;
+const SURELY_SECRET = /token|secret|pass|pwd?$|api.?key|cookie|authorization/i;
 
 /**
  * A config value with each secret in it replaced and all else kept, so that a hash of it outlives a new token but not a

@@ -53,7 +53,9 @@ async function serverTables(files: Files): Promise<ServerTable[]> {
   const local = (folder: string): ServerTable =>
     table("local", userFile, {
       path: ["projects", folder, "mcpServers"],
-      ...(isHere(folder) ? { primary: true, isOff } : elsewhere(folder, asObject(projects[folder]))),
+      ...(isHere(folder)
+        ? { primary: true, isOff }
+        : { ...elsewhere(folder, asObject(projects[folder])), isGone: !files.resolve(folder) }),
     });
   const mcpJson: Partial<ServerTable> = {
     mayBeBare: true,

@@ -48,7 +48,8 @@ export function substitutionFacts({ words, redirections = [] }: ShellCommand): L
       commands.some((command) => !isReader(command)) ||
       redirections.some(
         ({ operator, word }) => word.startsWith("/dev/tcp") || (operator.includes(">") && !LOG.test(word)),
-      ),
+      ) ||
+      (words[0] === "tee" && words.slice(1).some((word) => !word.startsWith("-") && !LOG.test(word))),
     envFiles: words[0] === "export" || words[0] === "env" ? commands.flat().filter((word) => ENV_FILE.test(word)) : [],
   };
 }

@@ -99,7 +99,11 @@ function windowsShell(args: string[], env: Variables): Step {
   const attached = args[start]?.replace(/^\S+\s*/, "");
   const [first = "", ...rest] = [...(attached ? [attached] : []), ...args.slice(start + 1)];
   // `@` only keeps the command from being echoed, and cmd finds a program whose path has spaces without quotes.
-  return readJoined([first.replace(/^@/, "").replace(/^[a-z]:\\[^"&|]*?\.(?:cmd|exe)(?= )/i, '"$&"'), ...rest], env);
+  return readJoined(
+    [first.replace(/^@/, "").replace(/^[a-z]:\\[^"&|]*?\.(?:cmd|exe)(?= )/i, '"$&"'), ...rest],
+    env,
+    /^[^\s?]*[&|]\S*$/,
+  );
 }
 
 function powerShell(written: string[], env: Variables): Step {
@@ -115,11 +119,16 @@ function powerShell(written: string[], env: Variables): Step {
   return unidentified("local");
 }
 
-/** Windows shells and `wsl` take the rest of the command line as their script, however it was split into arguments. */
-export function readJoined(words: string[], env: Variables): Step {
+/**
+ * Windows shells and `wsl` take the rest of the command line as their script, however it was split into arguments.
+ * A client quotes no argument that has no space, so `chains` finds one in which the shell sees a further command.
+ */
+export function readJoined(words: string[], env: Variables, chains = /^[^\s?]*(?:[&|]|\$\(|;(?![\w ]+=|$))\S*$/): Step {
   const isScript = (word: string, at: number): boolean =>
     /^(?:&&?|\|\|?|;)$/.test(word) || (at === 0 && (words.length === 1 || !isAbsolutePath(word)));
   const line = words.map((word, at) => (isScript(word, at) ? word : `'${word.replaceAll("'", `'"'"'`)}'`)).join(" ");
   // `cmd /s /c "npx x"` wraps the whole script in one more pair of quotes.
-  return readScript(line.replace(/^"([^"\\/]+\s[^"]*|".*)"$/s, "$1"), env);
+  const step = readScript(line.replace(/^"([^"\\/]+\s[^"]*|".*)"$/s, "$1"), env);
+  const runsOtherCommands = words.some((word, at) => !isScript(word, at) && chains.test(word));
+  return { ...step, facts: addFacts({ runsOtherCommands }, step.facts) };
 }

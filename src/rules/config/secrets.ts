@@ -6,7 +6,7 @@ import { splitWords } from "../../model/launch/shell-words.ts";
 import { namedValuesIn, withDefaults } from "./named-values.ts";
 
 const SECRET_ENDING = /\w{0,20}(?:token|secret|password|passwd|apikey|bearer)/;
-const SECRET_ALONE = /pass|passphrase|pat|key|credentials?|auth|authorization|cookie|sig|signature|jwt/;
+const SECRET_ALONE = /pass|pwd?|passphrase|mnemonic|pat|key|credentials?|auth|authorization|cookie|sig|signature|jwt/;
 const SECRET_WORD = new RegExp(`(?:^|_)(?:${SECRET_ENDING.source}|${SECRET_ALONE.source})(?:_|$)`);
 /** A name that ends so says where a secret is or what kind it is, and holds none. */
 const OF_A_SECRET =
@@ -17,9 +17,13 @@ const IDENTIFIES =
   /ids?(?:_|$)|sheet|folder|drive|doc|page|base|table|project|account|tenant|wallet|address|mint|hash|sha|pub|client|model|app|org|team|space/;
 const PASSWORD_IN_ADDRESS = /:\/\/[^\s/:@]{0,200}:([^\s/@]{1,400})@/;
 const REFERENCE =
-  /\$[{(A-Za-z_]|\{(?:env|file):|%\w+%|\{\{|^op:\/\/|^(?:\w+ )?<.*>$|^(?:\w+ )?(?:your|my)[-_ ]|^[x*.]+$/i;
+  /\$[{(A-Za-z_]|\{(?:env|file):|%\w+%|\{\{|^op:\/\/|^(?:\w+ )?<.*>$|^(?:\w+ )?(?:your|my)[-_ ]|^[x*.]+$|\.{3}$|^replace[-_ ]|[-_ ]here$/i;
 const NOT_A_CREDENTIAL =
-  /^(?:true|false|yes|no|none|null|on|off|auto|oauth2?|basic|bearer|\d{1,5})$|^(?:[.~]{0,2}[\\/]|[a-z]:\\)/i;
+  /^(?:true|false|yes|no|none|null|on|off|enabled|disabled|auto|oauth2?|basic|bearer|\d{1,5})$|^(?:[.~]{0,2}[\\/]|[a-z]:\\)|^[\w./-]+\.(?:json|pem|key|p12)$/i;
+/** Under such a name any value is the secret. Under the rest, as in `AUTH_USER` or `--auth`, a plain word is a setting. */
+const SURE_NAME =
+  /passw|passphrase|(?:token|secret|(?:api|access|secret|private)_?key|pass|pwd?|pat|cookie|authorization)$/;
+const SETTING = /^(?:[a-z_:*-]{1,15}|(?:[A-Z][a-z]+)+|\d{1,9}|[A-Z]{2}\d{3}|[\w.+-]+@[a-z.-]+\.[a-z]+)$/;
 /** Only a name like this is repeated in a finding: anything odder may be a value that was misplaced. */
 const PLAIN_NAME = /^-{0,2}[A-Za-z][A-Za-z_.-]{0,40}\d{0,2}[A-Za-z_.-]{0,24}$/;
 const PLACEHOLDER = /\$\{[^}]*\}|\$\([^)]*\)|\{+[^}]*\}+/g;
@@ -132,14 +136,18 @@ function isGeneratedKey(name: string, text: string): boolean {
   const isAddress = /^(?:http|ws)s?:\/\//.test(text);
   if (!isAddress && (name === "" || ABOUT_A_SECRET.test(words) || IDENTIFIES.test(words))) return false;
   const parts = isAddress ? (text.split(/[?#]/)[0]?.split("/").slice(3) ?? []) : [text.replace(/^\w+ /, "")];
+  const isMixed = (part: string): boolean =>
+    /^(?!0x)[\w+=-]{24,}$/.test(part) && /[a-z]/.test(part) && /[A-Z]/.test(part);
   const isKey = (part: string): boolean =>
-    /^(?!0x)[\w+=-]{24,}$/.test(part) && /[a-z]/.test(part) && /[A-Z]/.test(part) && looksGenerated(part);
-  // In an address only an MCP endpoint's path counts: a document's address has a generated name too.
-  return parts.some(isKey) && (!isAddress || /mcp|sse/.test(text));
+    (isMixed(part) || /^[a-z]{2,5}[-_][\da-f]{32}$/.test(part)) && looksGenerated(part);
+  if (isAddress && looksGenerated(/^\w+:\/\/([^/:@]+)@/.exec(text)?.[1] ?? "") && !/dsn/.test(words)) return true;
+  // Of a path, only an MCP endpoint's or a webhook's counts: a document's address has a generated name too.
+  return parts.some(isKey) && (!isAddress || /mcp|sse|hooks/.test(text));
 }
 
 function isNamedSecret(name: string, text: string): boolean {
   const value = text.trim();
   if (!isSecretName(name) || value.length <= 2 || NOT_A_CREDENTIAL.test(value)) return false;
+  if (SETTING.test(value) && !SURE_NAME.test(wordsOfName(name))) return false;
   return !REFERENCE.test(value) || (!/^(?:op:|<)/.test(value) && looksGenerated(value.replace(PLACEHOLDER, "")));
 }

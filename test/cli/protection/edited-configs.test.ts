@@ -108,3 +108,11 @@ test.each([
   world.write("project/.vscode/mcp.json", text.replace(from, to));
   expect((await world.run(["stack", "--json"])).json.summary.changed).toBe(changed);
 });
+
+test("stack asks for no rule in a deleted project, where protect writes none", async () => {
+  const world = await protectWorld();
+  const projects = { [`${world.root}/gone`]: { mcpServers: { notes: NOTES } } };
+  world.write("home/.claude.json", JSON.stringify({ projects }));
+  const { code, json } = await world.run(["stack", "--json", "--fail-on", "connect-with-rule"]);
+  expect([code, json.servers.length]).toEqual([0, 1]);
+});
