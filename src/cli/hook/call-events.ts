@@ -33,7 +33,14 @@ const asClaudeCode: Dialect["hold"] = (permissionDecision, permissionDecisionRea
 const byExitCode: Dialect["hold"] = (_, reason) => ({ stderr: `${reason}\n`, code: 2 });
 
 export const DIALECTS: Record<string, Dialect> = {
-  "claude-code": { read: (event) => named(text(event, "tool_name"), /^mcp__/), hold: asClaudeCode },
+  "claude-code": {
+    read(event) {
+      const call = named(text(event, "tool_name"), /^mcp__/);
+      // Its link to the editor is in no config, so the user could never agree to it.
+      return call && { ...call, mayBeBuiltIn: call.name === "mcp__ide__getDiagnostics" };
+    },
+    hold: asClaudeCode,
+  },
   codex: {
     read: (event) => named(text(event, "tool_name")?.replace(/\W/g, "_"), /^mcp__/),
     // To Codex, `ask` is an error that lets the call through.

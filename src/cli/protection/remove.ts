@@ -1,11 +1,11 @@
 import type { ConfiguredServer } from "../../clients/client.ts";
 import type { Files } from "../../clients/files.ts";
-import { counted } from "../../model/text.ts";
+import { counted, plainText } from "../../model/text.ts";
 import type { LedgerRecord } from "../ledger/ledger.ts";
 import { readOwnership } from "../ledger/ownership.ts";
 import { planUpdates, type Update } from "../ledger/update.ts";
 import { findServerItems, serversOf } from "../stack/find-items.ts";
-import { listNames } from "../terminal/layout.ts";
+import { layOut, listNames } from "../terminal/layout.ts";
 import { type Agreement, agreementKey, readAgreements } from "./agreements.ts";
 import type { ChangeProposal } from "./confirm-and-apply.ts";
 
@@ -18,7 +18,16 @@ export async function offerRemoval(clientId: string | undefined, files: Files): 
   const records = [...servers.flatMap(ownership.recordsOf), ...ownership.orphans].filter(
     ({ owner, client }) => owner === "protect" && isChosen(client),
   );
-  const updates = records.map((record): Update => ({ before: [record], after: [] }));
+  const taken = new Set(records);
+  const others = ownership.all.filter(
+    (record) => record.owner === "protect" && isChosen(record.client) && !taken.has(record),
+  );
+  const isGone = ({ entry }: LedgerRecord): boolean => !!entry && !files.resolve(entry.file);
+  const updates = [
+    ...records.map((record): Update => ({ before: [record], after: [] })),
+    ...others.filter(isGone).map(outOfUserFiles),
+  ];
+  const elsewhere = new Set(others.flatMap((record) => (isGone(record) ? [] : (record.entry?.file ?? []))));
   const changes = await planUpdates(updates, ownership.all, files);
   const refused = new Set(records.filter((_, at) => updates[at]?.isRefused).map(placeOf));
   const keys = new Set([...servers.map(agreementKey), ...staleAgreements(all, clientId, files)]);
@@ -34,9 +43,22 @@ export async function offerRemoval(clientId: string | undefined, files: Files): 
         ? `Taking the protection off ${counted(names.length, "server")}: ${listNames(names, 240)}`
         : "Nothing here is protected.",
     ],
-    closing: [],
+    closing:
+      elsewhere.size > 0
+        ? layOut(
+            `Still protected, and so any hook stays until you run this there too: ${plainText([...elsewhere].join(", "), 600)}`,
+          )
+        : [],
     json: { servers: gone.map(({ client, name, file, id }) => ({ client, name, file, id, protection: null })) },
     problems: [],
+  };
+}
+
+/** A project that is gone must not keep a hook in the user's settings. It may only have moved, so the rest stays claimed. */
+function outOfUserFiles(record: LedgerRecord): Update {
+  return {
+    before: [record],
+    after: [{ ...record, claims: record.claims.filter(({ setting }) => setting.scope !== "user") }],
   };
 }
 

@@ -21,8 +21,7 @@ const REFERENCE =
 const NOT_A_CREDENTIAL =
   /^(?:true|false|yes|no|none|null|on|off|enabled|disabled|auto|oauth2?|basic|bearer|\d{1,5})$|^(?:[.~]{0,2}[\\/]|[a-z]:\\)|^[\w./-]+\.(?:json|pem|key|p12)$/i;
 /** Under such a name any value is the secret. Under the rest, as in `AUTH_USER` or `--auth`, a plain word is a setting. */
-const SURE_NAME =
-  /passw|passphrase|(?:token|secret|(?:api|access|secret|private)_?key|pass|pwd?|pat|cookie|authorization)$/;
+const SURE_NAME = /passw|passphrase|(?:token|secret|key|pass|pwd?|pat|cookie|authorization)$/;
 const SETTING = /^(?:[a-z_:*-]{1,15}|(?:[A-Z][a-z]+)+|\d{1,9}|[A-Z]{2}\d{3}|[\w.+-]+@[a-z.-]+\.[a-z]+)$/;
 /** Only a name like this is repeated in a finding: anything odder may be a value that was misplaced. */
 const PLAIN_NAME = /^-{0,2}[A-Za-z][A-Za-z_.-]{0,40}\d{0,2}[A-Za-z_.-]{0,24}$/;

@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { NOTES, protectWorld } from "./world.ts";
 
@@ -115,4 +117,16 @@ test("stack asks for no rule in a deleted project, where protect writes none", a
   world.write("home/.claude.json", JSON.stringify({ projects }));
   const { code, json } = await world.run(["stack", "--json", "--fail-on", "connect-with-rule"]);
   expect([code, json.servers.length]).toEqual([0, 1]);
+});
+
+test("--remove names the other projects that keep the hook, and takes it out once they are gone", async () => {
+  const world = await protectWorld();
+  const cwd = dirname(world.configure({ notes: NOTES }, "other/.mcp.json"));
+  await world.run(["protect", "--yes"], { cwd });
+  const input = JSON.stringify({ tool_name: "mcp__ide__getDiagnostics" });
+  expect((await world.run(["hook", "--client", "claude-code"], { input })).stdout).toBe("");
+  expect((await world.protect("--remove")).stdout).toMatch(/Still protected[\s\S]*other/);
+  rmSync(cwd, { recursive: true });
+  await world.protect("--remove");
+  expect(world.files()).toEqual({});
 });
