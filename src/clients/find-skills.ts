@@ -47,7 +47,11 @@ async function loadedBy(client: Client, nested: string[], files: Files): Promise
       own.flatMap((each) => files.under(each, name)),
     );
   const skillFolders = [...((await client.skillFolders?.(files)) ?? []), ...inNested("skills")];
-  const commandFolders = [...((await client.commandFolders?.(files)) ?? []), ...inNested("commands")];
+  const commandFolders = [
+    ...((await client.commandFolders?.(files)) ?? []),
+    ...inNested("commands"),
+    ...inNested("agents"),
+  ];
   const plugins = ((await client.plugins?.(files)) ?? []).filter(({ enabled }) => enabled);
   return [
     ...skillFolders.flatMap((folder) => skillsIn(folder, files)),

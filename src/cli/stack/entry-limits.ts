@@ -15,12 +15,15 @@ export const Limits = z.object({
   asked: z.optional(z.array(z.string())),
   /** Absent when every tool is exposed. */
   only: z.optional(z.array(z.string())),
+  /** The only tools that run with no question. */
+  approved: z.optional(z.array(z.string())),
 });
 export type Limits = z.infer<typeof Limits>;
 
 /** The clients' keys do not clash. OpenClaw's are under `toolFilter`. */
 const DENY_KEYS = ["disabledTools", "disabled_tools", "excludeTools", "deny_tools", "exclude"];
 const ONLY_KEYS = ["includeTools", "enabled_tools", "allow_tools", "available_tools", "include", "tools"];
+const APPROVAL_KEYS = ["alwaysAllow", "autoApprove"];
 const EVERY_TOOL = "*";
 
 export function limitsOf({ entry, target }: ConfiguredServer): Limits | undefined {
@@ -36,6 +39,7 @@ export function limitsOf({ entry, target }: ConfiguredServer): Limits | undefine
     guard: guard && (guard.preset ?? "balanced"),
     denied: sorted(listed(DENY_KEYS)),
     asked: sorted(entry.default_tools_approval_mode === "prompt" ? [EVERY_TOOL, ...asked] : asked),
+    approved: sorted(listed(APPROVAL_KEYS)),
     only: isClosed ? listed(ONLY_KEYS).toSorted() : undefined,
   };
   return Object.values(limits).some(Boolean) ? limits : undefined;
@@ -45,7 +49,7 @@ export function withoutLimits(entry: JsonObject): JsonObject {
   const isLimit = ([key, value]: [string, unknown]): boolean =>
     key === "toolFilter" ||
     (key === "default_tools_approval_mode" && value === "prompt") ||
-    (Array.isArray(value) && [...DENY_KEYS, ...ONLY_KEYS].includes(key));
+    (Array.isArray(value) && [...DENY_KEYS, ...ONLY_KEYS, ...APPROVAL_KEYS].includes(key));
   const rest = Object.fromEntries(Object.entries(entry).filter((field) => !isLimit(field)));
   if (!isObject(entry.tools)) return rest;
   return { ...rest, tools: Object.fromEntries(Object.entries(entry.tools).filter(([, each]) => !onlyAsks(each))) };
@@ -62,6 +66,9 @@ export function liftedLimits(before: Limits = {}, now: Limits = {}): string[] {
     ...(strictness(now.guard) < strictness(before.guard) ? ["its guard is gone or looser"] : []),
     ...namesNotIn("no longer denied", open(before.denied), denied),
     ...namesNotIn("no longer asked about", open(before.asked), [...(now.asked ?? []), ...denied]),
+    ...(before.approved?.includes(EVERY_TOOL)
+      ? []
+      : namesNotIn("newly approved", now.approved ?? [], before.approved ?? [])),
     ...(before.only && !now.only ? ["its list of allowed tools is gone"] : []),
     ...(before.only && now.only ? namesNotIn("newly allowed", now.only, before.only) : []),
   ];

@@ -51,7 +51,7 @@ function pointersIn(text: string, from: string, root: string): string[] {
 }
 
 /** A skill names many of a project's files as things to work on. Only those that it includes or says to follow are its own. */
-function projectInstructionsIn(text: string, root: string): string[] {
+export function projectInstructionsIn(text: string, root: string): string[] {
   const below = /\/(\.[^/]+\/[^.]*)$/.exec(root.replaceAll("\\", "/"))?.[1];
   if (below === undefined) return [];
   const project = "../".repeat(below.split("/").length);

@@ -6,6 +6,7 @@ import {
   claudeFolder,
   isIgnoredByClaude,
   loadedSettingsFiles,
+  loadsInSubfolders,
   managedFolder,
   whyHooksAreOff,
   whyIgnored,
@@ -109,11 +110,9 @@ function filesThatCount(server: ConfiguredServer, files: Files): SettingsFile[] 
 function defaultTargets(server: ConfiguredServer, files: Files): SettingsFile[] {
   if (server.scope !== "project" && server.scope !== "local") return [userFile(files)];
   const root = server.table.project ?? files.projectRoot;
-  const isRepository = files.resolve(files.path.join(root, ".git")) !== undefined;
-  const reachesDown = isRepository && files.machine.platform !== "win32";
   const here = server.table.project ?? files.machine.cwd;
   const own = inFolder(root, server.scope, files);
-  const further = reachesDown ? inFolder(root, "local", files) : inFolder(here, server.scope, files);
+  const further = loadsInSubfolders(root, files) ? inFolder(root, "local", files) : inFolder(here, server.scope, files);
   return further.file === own.file ? [own] : [own, further];
 }
 

@@ -1,9 +1,10 @@
 import type { ConfiguredServer, Place } from "../client.ts";
 import type { Files } from "../files.ts";
-import { claudeFolder } from "../supported/claude-settings.ts";
+import { claudeFolder, isIgnoredByClaude, loadsInSubfolders } from "../supported/claude-settings.ts";
 import { copilotHome } from "../supported/copilot-plugins.ts";
 import { geminiHome } from "../supported/gemini-extensions.ts";
 import { isOursToEdit } from "./enforcement.ts";
+import { isSharedConfig } from "./other-readers.ts";
 import { itemSetting, placeOf, type Setting, valueSetting } from "./setting.ts";
 
 type Switch = (server: ConfiguredServer, files: Files) => Setting;
@@ -13,6 +14,10 @@ const SWITCHES: Record<string, Switch> = {
   "claude-code": (server, files) => {
     const file = files.path.join(claudeFolder(files), "settings.json");
     const { name, table } = server;
+    const local = files.path.join(files.projectRoot, ".claude/settings.local.json");
+    // A name in the user's settings would also switch off every other project's server of that name.
+    if (isSharedConfig(server) && loadsInSubfolders(files.projectRoot, files) && !isIgnoredByClaude(local, files))
+      return itemSetting({ ...ofUser(local, "disabledMcpjsonServers"), scope: "local" }, name);
     if (!table.plugin?.id) return itemSetting(ofUser(file, "deniedMcpServers"), { serverName: name });
     return valueSetting(ofUser(file, "enabledPlugins", table.plugin.id), false);
   },

@@ -19,7 +19,7 @@ export const claudeCode: Client = {
   name: "Claude Code",
   tables: serverTables,
   skillFolders: (files) => ownFolders("skills", files),
-  commandFolders: (files) => [...ownFolders("commands", files), ...ownFolders("agents", files)],
+  commandFolders: (files) => ["commands", "agents", "output-styles"].flatMap((name) => ownFolders(name, files)),
   loadsNested: [".claude"],
   plugins: claudePlugins,
   variables: ["braced"],

@@ -23,6 +23,11 @@ export function loadedSettingsFiles(files: Files): string[] {
   ];
 }
 
+/** Whether a project's local settings load in all its folders. */
+export function loadsInSubfolders(root: string, files: Files): boolean {
+  return files.machine.platform !== "win32" && files.resolve(files.path.join(root, ".git")) !== undefined;
+}
+
 /** It drops a whole settings file, rules and hooks included, for one comment or trailing comma. */
 export function isIgnoredByClaude(file: string, files: Files): boolean {
   const known = ignored.get(files) ?? new Map<string, boolean>();

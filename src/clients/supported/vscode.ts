@@ -33,7 +33,10 @@ export const vscode: Client = {
     ...chosenFolders(await chosenPaths("chat.agentSkillsLocations", files), files, files.projectRoot),
   ],
   commandFolders: async (files) => [
-    ...folders("project", [...files.inProject(".github/prompts"), ...files.inProject(".github/agents")]),
+    ...folders(
+      "project",
+      ["prompts", "agents", "chatmodes"].flatMap((name) => files.inProject(`.github/${name}`)),
+    ),
     ...folders(
       "user",
       userFolders(files).flatMap((user) =>

@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import type { Archive } from "../../../extract/archive/read-archive.ts";
 import { createFileTree, type FileTree, type HeldFile } from "../../../extract/file-tree.ts";
 import { pathsNamedIn } from "../../../extract/skill/named-paths.ts";
+import { projectInstructionsIn } from "../../stack/skill-paths.ts";
 import { FolderReader, type SkippedEntry } from "./read-folder.ts";
 import { isInside, isOwnFile, mayFollowLink, packageRoot, pointedTo, statOf } from "./skill-references.ts";
 
@@ -91,7 +92,8 @@ class SkillReader {
         return at < 0 || MADE_ON_INSTALL.test(named) ? [] : join(this.#root, dirname(path), named.slice(at));
       }),
     ]);
-    return [...new Set(files)].flatMap((file) => {
+    const ofProject = projectInstructionsIn(text, this.#root).map((path) => join(this.#root, path));
+    return [...new Set([...files, ...ofProject])].flatMap((file) => {
       const stats = statOf(file);
       if (stats?.isFile()) return file;
       // Installed folders are a gap as it is, and differ from one machine to the next.

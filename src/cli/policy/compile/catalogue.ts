@@ -1,6 +1,6 @@
 import type { Files } from "../../../clients/files.ts";
 import { splitId } from "../../../model/identifier.ts";
-import { readGuardLine } from "../../../model/launch/guard-line.ts";
+import { readGuardLine, withoutGuard } from "../../../model/launch/guard-line.ts";
 import { namedBy } from "../../../model/launch/launch.ts";
 import { pinLaunch } from "../../../model/launch/pin.ts";
 import { readEntry } from "../../../model/launch/read-entry.ts";
@@ -112,9 +112,8 @@ function fromEntry(item: Item, company: ActivePolicies): Admitted | string {
 
 /** The line goes to every machine. Variables and headers do not, so a secret there is no obstacle. */
 function mayHoldSecret(words: string[]): boolean {
-  const isGenerated = (word: string): boolean =>
-    /https?:\/\//.test(word) && !word.includes("github.com/") && mayBeSecret(word);
-  return inlineSecrets({ ...readEntry({}), words }).length > 0 || words.some(isGenerated);
+  const isGenerated = (word: string): boolean => mayBeSecret(word.replace(/@sha256:\w+|[@#][\da-f]{40}\b/, ""));
+  return inlineSecrets({ ...readEntry({}), words }).length > 0 || withoutGuard(words).some(isGenerated);
 }
 
 async function fromNames(
