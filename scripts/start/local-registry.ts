@@ -1,15 +1,12 @@
 import { join } from "node:path";
 import { convertV4MiniflareOptions, Log, LogLevel, Miniflare } from "miniflare";
-import { unstable_getMiniflareWorkerOptions, unstable_readConfig } from "wrangler";
 import { asObject, type JsonObject, tryParseJson } from "../../src/model/json.ts";
 import type { BucketObject } from "../bucket/object.ts";
 import { bundleWorker } from "./bundle-worker.ts";
 import { type Database, migrate } from "./migrate.ts";
+import { workerConfig } from "./worker-config.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
-
-// Even reading its config makes wrangler start a log file in the home folder.
-process.env.WRANGLER_WRITE_LOGS = "false";
 
 export interface LocalOptions {
   /** Variables and secrets for the Worker, over those of wrangler.toml. */
@@ -43,16 +40,16 @@ export interface LocalRegistry {
 /** Serves the Worker on loopback, in workerd with the bindings of wrangler.toml, and with its migrations applied. */
 export async function serveRegistry(options: LocalOptions): Promise<LocalRegistry> {
   const { settings, port = 0, data, objects = [], entry, inspectorPort, onLog } = options;
-  const config = unstable_readConfig({ config: join(ROOT, "wrangler.toml") });
-  const { workerOptions, main = "" } = unstable_getMiniflareWorkerOptions(config);
+  const { name, main, cron, vars, runtimeOptions } = await workerConfig();
   const contents = await bundleWorker(entry ?? main);
   const runtime = new Miniflare(
     convertV4MiniflareOptions({
-      ...workerOptions,
-      name: config.name,
+      ...runtimeOptions,
+      name,
+      rootPath: ROOT,
       modulesRoot: ROOT,
       modules: [{ type: "ESModule", path: join(ROOT, "worker.js"), contents }],
-      bindings: { ...config.vars, ...settings },
+      bindings: { ...vars, ...settings },
       host: "127.0.0.1",
       port,
       inspectorPort,
@@ -77,7 +74,7 @@ export async function serveRegistry(options: LocalOptions): Promise<LocalRegistr
     await database.prepare("update scans set due_at = 0 where state <> 'absent'").run();
     const worker = await runtime.getWorker();
     const tick = async (time = Date.now()): Promise<void> => {
-      const { outcome } = await worker.scheduled({ cron: config.triggers.crons?.[0], scheduledTime: new Date(time) });
+      const { outcome } = await worker.scheduled({ cron, scheduledTime: new Date(time) });
       if (outcome !== "ok") throw new Error(`The cron tick ended with: ${outcome}.`);
     };
     return {
