@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     // One more than the cores, since a test spends part of its time waiting for a timer or another process.
     maxWorkers: availableParallelism() + 1,
+    globalSetup: "test/support/scratch-in-memory.ts",
     sequence: { sequencer: LongFilesFirst },
     projects: [
       {
