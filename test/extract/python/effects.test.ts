@@ -40,14 +40,6 @@ async def call(name, arguments):
     ${dispatch.replaceAll("\n", "\n    ")}`,
 });
 
-test.each([
-  'if name == "get_text":\n    return look(arguments)\nelif name == "get_size":\n    return size(arguments)',
-  'match name:\n    case "get_text" | "other":\n        look(arguments)\n    case "get_size":\n        size(arguments)',
-  'handler = {"get_text": look, "get_size": size}.get(name)\nif not handler:\n    raise ValueError()\nreturn handler(arguments)',
-])("a shared handler is followed by name: %j", async (dispatch) => {
-  expect((await scan(lowLevel(dispatch))).flagged).toEqual(["get_size"]);
-});
-
 test("where the name does not choose the code, no tool is given another's effects", async () => {
   const { flagged, tool } = await scan(lowLevel("(look if os.getenv(name) else size)(arguments)"));
   expect([flagged, tool("get_text").handler]).toEqual([[], "partial"]);

@@ -145,7 +145,8 @@ function evaluateBinary(machine: Machine, expression: Expression & { kind: "bina
   if (operator === "in") machine.tracer?.lookedUp(expression, first, second);
   if (operator === "==" || operator === "!=") machine.tracer?.compared(expression, first, second);
   const isSetting = right.kind !== "list" && is(second, "list") && second.constantOf !== scope.slots.serial;
-  if (operator === "in" && isSetting && !machine.tracer) return foreign();
+  // What is empty when a server starts need not be when its tools are called.
+  if (operator === "in" && (machine.tracer ? itemsOf(second).length === 0 : isSetting)) return foreign();
   return charged(machine, applyOperator(operator, first, second));
 }
 

@@ -13,6 +13,7 @@ import {
   is,
   list,
   mapOptions,
+  mayBeInput,
   optionsOf,
   type Value,
 } from "./values.ts";
@@ -127,6 +128,11 @@ function bindParameters(machine: Machine, closure: Closure, call: Call): Scope {
     if (rest === "items") value = { ...list(args.splice(0)), isWhole: true };
     else if (rest === "entries") value = struct(named);
     else value = named.has(name) ? named.get(name) : args.shift();
+    if (value === undefined && mayBeInput(named.get("**"))) {
+      // What the caller sent may be spread over the parameters.
+      const sent = mapOptions(named.get("**") ?? null, (entries) => derived(entries, name));
+      value = initial ? either([sent, evaluate(machine, initial, closure.scope)]) : sent;
+    }
     if (value === undefined) value = initial ? evaluate(machine, initial, closure.scope) : foreign(name);
     named.delete(name);
     scope.slots.set(name, value);

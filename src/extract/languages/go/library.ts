@@ -20,10 +20,12 @@ import {
   derived,
   either,
   entriesOf,
+  type Foreign,
   foreign,
   is,
   isScalar,
   itemsOf,
+  LOST,
   list,
   mapOptions,
   mayBeInput,
@@ -188,6 +190,18 @@ function slice(whole: Value, from: Value, to: Value): Value {
   return isScalar(from) && isScalar(to) ? whole.slice(Number(from), to === null ? undefined : Number(to)) : foreign();
 }
 
+/** The target may be another function's variable, so it is filled where it is. */
+function fillWithInput(target: Value, input: Foreign): Value {
+  for (const option of optionsOf(target)) {
+    if (is(option, "foreign") && option.origin === LOST && !option.isInput && !option.call)
+      Object.assign(option, derived(input, ""));
+    if (!is(option, "struct")) continue;
+    option.filledBy = input;
+    for (const [key, value] of option.slots) option.slots.set(key, either([derived(input, String(key)), value]));
+  }
+  return input;
+}
+
 /** `Unmarshal(data, &target)`. Data that is not in the artefact leaves every field of the target open. */
 function decode(runtime: Runtime, _: Call, source: Value, target: Value): Value {
   // Encoding a value and decoding it again is how it is copied.
@@ -198,7 +212,7 @@ function decode(runtime: Runtime, _: Call, source: Value, target: Value): Value 
       .map((step) => (is(step, "foreign") && step.name === "NewDecoder" ? step.call?.args[0] : undefined))
       .find(Boolean) ?? source;
   const input = optionsOf(copied ?? text).find(mayBeInput);
-  if (input !== undefined) return input;
+  if (is(input, "foreign")) return fillWithInput(target, input);
   const decoded = decodeData(runtime.machine, text, "yaml");
   if (!is(decoded, "foreign")) return decoded;
   const opened = optionsOf(target).filter((option) => is(option, "struct"));

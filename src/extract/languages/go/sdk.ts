@@ -84,7 +84,11 @@ function fieldForInput(input: Value): string {
   return is(input, "struct") && is(input.type, "type") ? "%sample" : "RawInputSchema";
 }
 
-function register(runtime: Runtime, callee: Foreign, call: Call): void {
+function register(runtime: Runtime, callee: Foreign, written: Call): void {
+  // A function's two results may be a call's two arguments.
+  const [only] = written.args;
+  const call =
+    written.args.length === 1 && is(only, "list") && only.isTuple ? { ...written, args: only.items } : written;
   const takesServer = callee.name === "AddTool" && call.args.length === 3;
   const args = takesServer || callee.name.includes("Session") ? call.args.slice(1) : call.args;
   const takesMany = callee.name.endsWith("s");

@@ -51,7 +51,8 @@ export function construction(body: Body, type: string, args: Argument[], at: Tok
 export function readBraces(body: Body, group: Token): Expression {
   const [first, second] = group.children;
   const { functionWord } = body.file.grammar;
-  if (!first || (first.kind === "text" && second?.text === ":"))
+  const setsProperties = !functionWord && second?.text === "=" && group.children.every(({ text }) => text !== ";");
+  if (!first || setsProperties || (first.kind === "text" && second?.text === ":"))
     return construction(body, "", readInitialiser(body, group.children), group);
   const isArray = !functionWord && group.children.every(({ text }) => text !== ";" && text !== "{");
   return isArray ? { kind: "list", items: readInitialiser(body, group.children) } : readBlock(body, group.children);

@@ -6,7 +6,8 @@ import { receiverOf } from "./expressions.ts";
 import type { Call, Table } from "./table.ts";
 import type { Texts } from "./texts.ts";
 
-export const processCalls: Table = (call) => builtCommand(call) ?? runtimeExec(call) ?? dotnetProcess(call);
+export const processCalls: Table = (call) =>
+  builtCommand(call) ?? wrappedCommand(call) ?? runtimeExec(call) ?? dotnetProcess(call);
 
 /** `Command::new(…).arg(…)` and `new ProcessBuilder(…)`, with what is added in the same chain or through a variable. */
 const builtCommand: Table = ({ name, args, use, texts, all }) => {
@@ -16,6 +17,19 @@ const builtCommand: Table = ({ name, args, use, texts, all }) => {
     return rootOf(texts.body.locals.get(lastName(root)) ?? root) === use.expression;
   });
   return [processEffect(wordsOf(texts, [...args, ...givenAs(/^(?:args?|command)$/, own)]))];
+};
+
+/** CliWrap's `Cli.Wrap(…).WithArguments(…)`. */
+const wrappedCommand: Table = ({ name, owner, args: [program], use, texts, all }) => {
+  if (name !== "Wrap" || owner !== "Cli" || !program) return undefined;
+  const words = wordsOf(
+    texts,
+    givenAs(
+      /^WithArguments$/,
+      all.filter(({ whole }) => whole === use.whole),
+    ),
+  );
+  return [processEffect([texts.of(program), ...(words.length === 1 ? wordsOfLine(words[0] ?? []) : words)])];
 };
 
 /** Java splits a single text at its spaces, and uses no shell. */

@@ -1,46 +1,66 @@
 import { type FileEffectKind, fileEffect } from "../../../effects/files.ts";
-import type { Unplaced } from "../../../effects/occurrence.ts";
+import { accessOfName, type Unplaced } from "../../../effects/occurrence.ts";
 import { codeEffect } from "../../../effects/processes.ts";
-import { looksLikeQuery, queryEffect } from "../../../effects/queries.ts";
+import { looksLikeQuery, queryEffect, storeEffect } from "../../../effects/queries.ts";
+import { clientEffect } from "../../../effects/requests.ts";
 import { secretEffect } from "../../../effects/secrets.ts";
 import { argumentsAt, calleeName, lastName, type Use } from "../../../engines/braces/syntax/body.ts";
-import { httpEffect } from "../../common/handlers/services.ts";
-import { isCall, receiverOf } from "./expressions.ts";
+import { dottedName } from "../../../engines/machine/syntax.ts";
+import { oneOf } from "../../../text/patterns.ts";
+import { httpEffect, unlessAsking } from "../../common/handlers/services.ts";
+import { holesIn, isCall, receiverOf } from "./expressions.ts";
 import { processCalls } from "./processes.ts";
 import type { Table } from "./table.ts";
 import type { Texts } from "./texts.ts";
 
+/** By kind, the calls that take a path, and which of their arguments that is. */
 const BY_PATH: [RegExp, FileEffectKind, number][] = [
   [
-    /^(?:(?:File|Directory)\.Delete|Files\.delete(?:IfExists)?|\w*FileUtils\.\w*[dD]elete\w*|\w*\.remove_(?:file|dir(?:_all)?))$/,
+    oneOf(
+      "(?:File|Directory)\\.Delete Files\\.delete(?:IfExists)? \\w*FileUtils\\.\\w*[dD]elete\\w* \\w*\\.remove_(?:file|dir(?:_all)?)",
+    ),
     "file-delete",
     0,
   ],
   [
-    /^(?:File\.(?:(?:Write|Append)All\w+|[cC]reate\w*(?<!TempFile))|Files\.(?:write\w*|newBufferedWriter)|fs\.write|\.(?:FileWriter|FileOutputStream))$/,
+    oneOf(
+      "File\\.(?:(?:Write|Append)All\\w+|OpenWrite|[cC]reate\\w*(?<!TempFile)) Files\\.(?:write\\w*|new(?:BufferedWriter|OutputStream))",
+      "fs\\.write \\.(?:FileWriter|FileOutputStream|StreamWriter)",
+    ),
     "file-write",
     0,
   ],
-  [/^(?:(?:File|Directory)\.(?:Move|Copy)|Files\.(?:move|copy)|fs\.(?:rename|copy))$/, "file-write", 1],
+  [oneOf("(?:File|Directory)\\.(?:Move|Copy) Files\\.(?:move|copy) fs\\.(?:rename|copy)"), "file-write", 1],
   [
-    /^(?:File\.(?:ReadAll\w+|OpenRead|open)|Files\.(?:read\w+|lines)|fs\.read(?:_to_string)?|\.(?:FileReader|FileInputStream))$/,
+    oneOf(
+      "File\\.(?:ReadAll\\w+|OpenRead|open) Files\\.(?:read\\w+|lines) fs\\.read(?:_to_string)? \\.(?:FileReader|FileInputStream)",
+    ),
     "file-read",
     0,
   ],
 ];
+const MAKES_FOLDER = /^(?:Directory\.CreateDirectory|Files\.createDirector(?:y|ies)|fs\.create_dir(?:_all)?)$/;
 const ON_FILE: [RegExp, FileEffectKind][] = [
   [/^(?:[dD]elete|deleteRecursively|deleteIfExists|deleteExisting)$/, "file-delete"],
   [/^(?:write|append)(?:Text|Bytes)$/, "file-write"],
   [/^read(?:Text|Bytes|Lines)$/, "file-read"],
 ];
 const EVALUATES =
-  /^(?:CSharpScript\.(?:Evaluate|Run)Async|\w*(?:[eE]ngine|[sS]hell|[cC]ontext)\.(?:eval|evaluate)|\w+\.(?:AddScript|parseExpression|executeScript))$/;
+  /^(?:CSharpScript\.(?:Evaluate|Run)Async|\w*(?:[eE]ngine(?:ByName)?|[sS]hell|[cC]ontext)\.(?:eval|evaluate)|\w+\.(?:AddScript|parseExpression|executeScript))$/;
 const TAKES_STATEMENT =
   /^(?:[eE]xecute\w*|[qQ]uery\w*!?|update|prepare\w*|create(?:Native)?Query|FromSqlRaw|raw_sql|sql|CommandText|\w*(?:Sql|Sqlite|Npgsql)Command)$/;
 const CONNECTION = /^_?(?:db|database|conn\w*|stmt|statement|jdbc\w*|sqlx|createStatement|pool)$/i;
+const DB_CONTEXT = /^(?:this\.)?_?(?:db|dbContext|context)(?:#\d+)?\.[A-Z]\w+s$/;
 const HTTP_VERB = /^(get|post|put|patch|delete)(?:Async|\w+Json(?:Async)?|StringAsync|For(?:Object|Entity))?$/i;
 
-const fileCalls: Table = ({ name, owner, args, use, texts }) => {
+const fileCalls: Table = ({ name, owner, args, use, texts, all }) => {
+  if (MAKES_FOLDER.test(`${owner}.${name}`))
+    return [fileEffect("file-write", texts.of(args[0]))].filter(({ isCallersPath }) => isCallersPath);
+  const options = name === "open" ? chainOf(use, all).map(({ expression }) => calleeName(expression)) : [];
+  if (options.includes("OpenOptions")) {
+    const isWritten = options.some((option) => /^(?:write|append|create|truncate)/.test(option));
+    return [fileEffect(isWritten ? "file-write" : "file-read", texts.of(args[0]))];
+  }
   const [, kind, position = 0] = BY_PATH.find(([pattern]) => pattern.test(`${owner}.${name}`)) ?? [];
   if (kind)
     return [fileEffect(kind, texts.of(args[position]), kind === "file-write" ? texts.of(args[1 - position]) : [])];
@@ -69,8 +89,9 @@ const databaseCalls: Table = ({ name, owner, args: [first, ...bound], texts }) =
 
 const requestCalls: Table = ({ name, owner, args, use, texts, all }) => {
   const isMessage = name === "HttpRequestMessage" || (name === "request" && /client|http/i.test(owner));
-  const verb = isMessage ? args[0] && lastName(args[0]) : HTTP_VERB.exec(name)?.[1];
-  const chain = all.filter(({ whole }) => whole === use.whole);
+  const given = isMessage ? args[0] : name === "exchange" ? args[1] : undefined;
+  const verb = given ? lastName(given) : HTTP_VERB.exec(name)?.[1];
+  const chain = chainOf(use, all);
   const steps = chain.filter(({ expression }) => /^(?:ur[il]|newBuilder)$/.test(calleeName(expression)));
   const built = steps.flatMap((step) => argumentsAt(step).map(({ value }) => value));
   const isRequest = verb && (isMessage || built.length > 0 || /client|http|reqwest|^rest\w*$/i.test(owner));
@@ -80,17 +101,46 @@ const requestCalls: Table = ({ name, owner, args, use, texts, all }) => {
   const fields = chain.flatMap((step) =>
     argumentsAt(step).map(({ name: key, value }) => ({ key, text: texts.of(value) })),
   );
-  const variables = built.length > 0 || /^rest/i.test(owner) ? rest.flatMap((each) => texts.of(each)) : [];
-  const method = /^(?:get|post|put|patch|delete)$/i.test(verb) ? [verb] : texts.of(args[0]);
+  const variables = built.length > 0 || /^rest/i.test(owner) ? holesIn(rest.flatMap((each) => texts.of(each))) : [];
+  const method = /^(?:get|post|put|patch|delete)$/i.test(verb) ? [verb] : texts.of(given);
   return [httpEffect({ method, url: [...url, ...variables], fields })];
 };
+
+/** A repository of a mapper's, or a set of rows in its context. */
+const storeCalls: Table = ({ name, owner, args, use, texts, all }) => {
+  const chain = chainOf(use, all);
+  const isOnContext = chain.some(({ expression }) =>
+    DB_CONTEXT.test(dottedName(receiverOf(expression) ?? expression) ?? ""),
+  );
+  if (!isOnContext && !/(?:Repo(?:sitory)?|Dao|ntityManager)$/.test(owner)) return undefined;
+  // Rows are picked by a lambda, or were looked up before.
+  const effect = storeEffect(name.replace(/^Execute/, ""), args.length > 0 || isOnContext ? [texts.inputs] : []);
+  return effect && [effect];
+};
+
+/** A service's client library is known by its receiver's name, and its calls by theirs. */
+const clientCalls: Table = ({ name, owner, args, texts }) => {
+  const isOperation = /client$/i.test(owner) && /[a-z][A-Z_]/.test(name) && accessOfName(name) !== undefined;
+  const effect = isOperation
+    ? clientEffect(
+        "",
+        name,
+        args.map((each) => ({ text: texts.of(each) })),
+      )
+    : undefined;
+  return effect && [unlessAsking(effect, [name])];
+};
+
+function chainOf(use: Use, all: readonly Use[]): Use[] {
+  return all.filter(({ whole }) => whole === use.whole);
+}
 
 const secretCalls: Table = ({ name, owner, args, texts }) =>
   /^(?:System\.getenv|Environment\.GetEnvironmentVariable|env\.var)$/.test(`${owner}.${name}`)
     ? [secretEffect(texts.of(args[0]))]
     : undefined;
 
-const TABLES = [processCalls, fileCalls, codeCalls, databaseCalls, requestCalls, secretCalls];
+const TABLES = [processCalls, fileCalls, codeCalls, databaseCalls, requestCalls, storeCalls, clientCalls, secretCalls];
 
 /** The effects of a call of the standard library or of a well-known one. Undefined for any other call. */
 export function effectsOf(use: Use, texts: Texts, all: readonly Use[]): (Unplaced | undefined)[] | undefined {

@@ -18,6 +18,8 @@ const JOINS = oneOf(
   "[tT]o_?(?:[sS]tring\\w*|owned|Path|[aA]rray) as_(?:str|ref|deref) into clone unwrap\\w* expect map_err ok_or\\w* [tT]rim\\w* [rR]eplace",
 );
 const FORMATS = /^(?:[fF]ormat|formatted)$/;
+/** Calls that give a path, or the files, that their argument names. */
+const FINDS_PATH = /path|resolve|canonical|(?:Get|Enumerate|list)(?:Files|Directories)|^(?:walk|read_dir)$/i;
 const TEMPORARY = /temp/i;
 
 /** One function's code, with the texts that its parameters stand for. */
@@ -118,11 +120,13 @@ export class Texts {
     const receiver = receiverOf(call);
     const isOnType =
       !receiver ||
-      (/^[A-Z]/.test(lastName(receiver)) && !lastName(receiver).includes("#") && holesIn(inner(receiver)).length === 0);
+      (/^(?:[A-Z]|string$)/.test(lastName(receiver)) &&
+        !lastName(receiver).includes("#") &&
+        holesIn(inner(receiver)).length === 0);
     const args = argumentsAt({ expression: call }).flatMap((each) => (each.name === "<>" ? [] : [inner(each.value)]));
     const parts = isOnType ? args : [inner(receiver), ...args];
-    if (ESCAPES.test(name) || /^parse(?:Int|Long)$|^(?:Url)?[eE]ncode$/.test(name))
-      return [...holesIn(parts.flat()).map((hole) => ({ ...hole, constrained: true })), {}];
+    if (ESCAPES.test(name) || /^parse(?:Int|Long)$|^(?:Url)?[eE]ncode$/.test(name) || (name === "parse" && !isOnType))
+      return constrained(parts);
     if (FORMATS.test(name)) return filled(parts);
     const read = isOnType ? undefined : this.readFrom(parts[0] ?? [], args[0]?.[0], name.replace(/^get/, ""));
     if (read && !(JOINS.test(name) && name !== "get")) return read;
@@ -130,6 +134,7 @@ export class Texts {
       return parts.flatMap((part, at) =>
         at > 0 && /File|Combine|resolve|^join|^of$|^get$/.test(name) ? ["/", ...part] : part,
       );
+    if (FINDS_PATH.test(name) && !TEMPORARY.test(name) && holesIn(parts.flat()).length > 0) return constrained(parts);
     return [{ name: TEMPORARY.test(name) ? "temporary" : name }];
   }
 
@@ -153,4 +158,9 @@ export class Texts {
       );
     return [typeof value === "string" ? value : { name: lastName(expression) }];
   }
+}
+
+function constrained(parts: Text[]): Text {
+  const holes = holesIn(parts.flat());
+  return holes.length > 0 ? holes.map((hole) => ({ ...hole, constrained: true })) : [{}];
 }

@@ -1,6 +1,6 @@
 import type { Scope } from "../../../engines/machine/scope.ts";
 import { dottedName, type Expression, type FunctionDefinition } from "../../../engines/machine/syntax.ts";
-import { isScalar, mayBeInput, optionsOf, plain } from "../../../engines/machine/values.ts";
+import { is, isScalar, mayBeInput, optionsOf, plain } from "../../../engines/machine/values.ts";
 import { idOf } from "./identity.ts";
 
 /**
@@ -28,6 +28,7 @@ export function isDecidedLocally(test: Expression, scope: Scope, within: Functio
       return inner(test.left) || (test.operator !== "in" && test.right.kind !== "literal" && inner(test.right));
     case "call":
       return (
+        (onlyConverts(test.callee, scope) && test.args.some(({ value }) => inner(value))) ||
         /\biscoroutinefunction$/.test(dottedName(test.callee) ?? "") ||
         (test.callee.kind === "member" && inner(test.callee.object)) ||
         (/^strings\.|^%slice$/.test(dottedName(test.callee) ?? "") && test.args.some(({ value }) => inner(value)))
@@ -35,6 +36,14 @@ export function isDecidedLocally(test: Expression, scope: Scope, within: Functio
     default:
       return false;
   }
+}
+
+/** An enumeration, or a function that only answers a question about its argument. */
+function onlyConverts(callee: Expression, scope: Scope): boolean {
+  const value = callee.kind === "name" ? scope.lookup(callee.name) : undefined;
+  if (!is(value, "closure")) return is(value, "type");
+  const [only, ...rest] = value.definition.body().filter(({ kind }) => kind !== "evaluate");
+  return rest.length === 0 && only?.kind === "return";
 }
 
 /** The choices of the caller's that a test asks about, as in `action == "add"`. */

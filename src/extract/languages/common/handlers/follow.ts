@@ -40,9 +40,9 @@ export function followHandlers(language: HandlerLanguage, found: readonly Found[
 class Follower {
   private readonly summaries: Summaries;
   private readonly known = new Map<string, HandlerFacts>();
-  private readonly baselines = new Map<Closure, Trace>();
+  private readonly baselines = new Map<string, string[]>();
   private readonly withHandlers: Set<string>;
-  private readonly count: number;
+  private readonly names: string[];
   private readonly language: HandlerLanguage;
   private shared: Closure[] | undefined;
 
@@ -50,7 +50,7 @@ class Follower {
     this.language = language;
     this.summaries = new Summaries(language.isQuiet);
     this.withHandlers = new Set(found.filter((each) => closuresOf(each).length > 0).map(({ name }) => name));
-    this.count = new Set(found.map(({ name }) => name)).size;
+    this.names = [...new Set(found.map(({ name, ownName = name }) => ownName))];
   }
 
   factsOf(tool: Found, toolsLeft: number): HandlerFacts {
@@ -70,25 +70,33 @@ class Follower {
     return facts;
   }
 
-  /** Where the name does not choose the code, every tool would seem to do what any of them does. */
   private traceShared(tool: Found, steps: number): Trace[] {
     this.shared ??= this.attempt(() => this.language.sharedHandlers()) ?? [];
-    const traces = this.shared.slice(0, MOST_HANDLERS).flatMap((handler) => {
+    const traces = this.shared.slice(0, MOST_HANDLERS).map((handler) => {
       const trace = this.trace(handler, tool, steps, true);
-      if (this.count === 1) return [trace];
-      const baseline =
-        this.baselines.get(handler) ?? this.trace(handler, { name: NO_TOOL, parameters: [] }, MOST_STEPS, true);
-      this.baselines.set(handler, baseline);
-      const keyOf = ({ location, kind, access }: Occurrence): string => `${location} ${kind} ${access}`;
-      const common = new Set(baseline.occurrences.filter(canRaise).map(keyOf));
-      const occurrences = trace.occurrences.filter((occurrence) => !common.has(keyOf(occurrence)));
-      return [
-        { ...trace, occurrences, isComplete: trace.isComplete && occurrences.length === trace.occurrences.length },
-      ];
+      const occurrences = trace.occurrences.filter((occurrence) => !this.isCommon(occurrence, handler, tool));
+      return { ...trace, occurrences, isComplete: trace.isComplete && occurrences.length === trace.occurrences.length };
     });
     // Of several servers' handlers, those that do nothing for this name are another server's.
     const serving = traces.filter(({ occurrences }) => occurrences.some(({ kind }) => kind !== "secret-read"));
     return serving.length > 0 ? serving : traces;
+  }
+
+  /**
+   * Where the name does not choose the code, every tool would seem to do what any of them does. That shows in what is also
+   * done for a name that no tool has, and for another tool's: a last `else` is only for the first of those.
+   */
+  private isCommon(occurrence: Occurrence, handler: Closure, { name, ownName = name }: Found): boolean {
+    const other = this.names.find((each) => each !== ownName);
+    if (other === undefined || !canRaise(occurrence)) return false;
+    return [NO_TOOL, other].every((each) => {
+      const key = `${idOf(handler)} ${each}`;
+      const places =
+        this.baselines.get(key) ??
+        this.trace(handler, { name: each, parameters: [] }, MOST_STEPS, true).occurrences.map(placeOf);
+      this.baselines.set(key, places);
+      return places.includes(placeOf(occurrence));
+    });
   }
 
   private trace(handler: Closure, tool: Found, steps: number, isShared: boolean): Trace {
@@ -117,6 +125,10 @@ class Follower {
       throw error;
     }
   }
+}
+
+function placeOf({ location, kind, access }: Occurrence): string {
+  return `${location} ${kind} ${access}`;
 }
 
 function closuresOf({ handlers = [] }: Found): Closure[] {

@@ -8,6 +8,7 @@ import {
   type Foreign,
   foreign,
   is,
+  mayBeInput,
   optionsOf,
   type Value,
 } from "../../../engines/machine/values.ts";
@@ -147,9 +148,12 @@ function resultOf(name: string, call: Call, isInput: boolean): Foreign {
   return { ...foreign(name), call: { ...call, receiver: undefined }, isInput };
 }
 
-/** How much the lists and dictionaries among some values hold, to tell whether a function added to one. */
+/** How much the lists and dictionaries among some values hold, to tell whether a function added to one or filled it. */
 function sizeOf(values: Value[]): number {
-  const sizeOfOne = (value: Value): number =>
-    is(value, "list") ? value.items.length : is(value, "struct") && !value.type ? value.slots.size : 0;
+  const sizeOfOne = (value: Value): number => {
+    if (is(value, "list")) return value.items.length;
+    if (!is(value, "struct")) return Number(mayBeInput(value));
+    return Number(mayBeInput(value.filledBy)) + (value.type ? 0 : value.slots.size);
+  };
   return values.flatMap(optionsOf).reduce<number>((size, value) => size + sizeOfOne(value), 0);
 }

@@ -57,13 +57,19 @@ export function clientEffects(call: ExternalCall): Unplaced[] {
   // What is looked up by the caller's word and then deleted is what the caller names.
   const lookUps = accessOfName(call.name) === "delete" ? call.reaching().map((text) => ({ text })) : [];
   const effect = clientEffect(library, names.slice(0, 2).reverse().join("."), [...call.fields(), ...lookUps]);
-  const isUnclear =
-    effect.access === "write" &&
-    (MODEL_CLIENTS.test(library) ||
-      names.slice(0, 2).some((name, at) => ASKS.test(name) && !(at > 0 && /client|session|connection/i.test(name))));
   // Signing in and looking up settings take many calls, which are one fact: the library is used.
   if (!effect.fromInput && effect.access !== "delete" && !effect.recipients) return [clientEffect(library, "", [])];
-  return [isUnclear ? { ...effect, access: undefined } : effect];
+  return [
+    MODEL_CLIENTS.test(library) && effect.access === "write"
+      ? { ...effect, access: undefined }
+      : unlessAsking(effect, names.slice(0, 2)),
+  ];
+}
+
+/** `names` are the operation's, and then its receiver's. */
+export function unlessAsking(effect: Unplaced, names: string[]): Unplaced {
+  const asks = names.some((name, at) => ASKS.test(name) && !(at > 0 && /client|session|connection/i.test(name)));
+  return effect.access === "write" && asks ? { ...effect, access: undefined } : effect;
 }
 
 /** An operation of a store that has no query text. One whose name has no known verb is still an effect. */
