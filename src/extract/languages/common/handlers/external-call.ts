@@ -67,7 +67,7 @@ export class ExternalCall {
       ...(callee?.kind === "member" ? namesIn(callee.object) : []),
       ...this.chain.slice(1, 4).flatMap(({ name, of }) => (of ? [name] : [])),
     ];
-    return !this.chain[0]?.isInput && names.some((name) => /(?:client|api|docker)$/i.test(name));
+    return !this.chain[0]?.isInput && names.some((name) => /(?:client|api|docker)$|^service$/i.test(name));
   }
 
   get given(): Value[] {

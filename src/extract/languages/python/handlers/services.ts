@@ -69,7 +69,7 @@ export const clientCalls: Table = (call) => {
     return [clientEffect(library || "socket", "", call.fields())];
   if (library === "asyncio" && name === "open_connection") return [clientEffect("socket", "", call.fields())];
   const isFunction = !chain.slice(1).some((step) => step.call);
-  if (library === "yfinance" && name === "Ticker") return clientEffects(call);
+  if (/^(?:yfinance\.Ticker|telethon\.\w+Request)$/.test(`${library}.${name}`)) return clientEffects(call);
   if (name === "build" && isFunction) return undefined;
   if ((call.receiverName === "" && isFunction && !SERVICES.test(library)) || SETS_UP.test(name)) return undefined;
   if (QUIET_LIBRARIES.test(library) || HTTP_LIBRARIES.test(library) || isOnAnswer(call)) return undefined;

@@ -33,6 +33,8 @@ const PROGRAMS = new Map([
 export const processCalls: Table = (call) => {
   const key = keyOf(call);
   const command = call.argument(0, "args", "cmd", "command");
+  // Signal 0 only asks whether a process is there.
+  if (key === "os.kill" && call.call.args[1] === 0) return [];
   const program = PROGRAMS.get(key) ?? PROGRAMS.get(call.library);
   if (program) return [processEffect([[program], ["-"], ...call.reaching()].slice(0, 20)), ...outputOf(call)];
   const stdin = call.text(call.argument(-1, "input"));
