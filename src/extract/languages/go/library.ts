@@ -207,6 +207,7 @@ function decode(runtime: Runtime, _: Call, source: Value, target: Value): Value 
   // Encoding a value and decoding it again is how it is copied.
   const copied = marshalled(source);
   if (is(copied, "struct")) return copied;
+  if (runtime.machine.tracer && is(source, "struct") && source.slots.has("arguments")) return source;
   const text =
     trailOf(source)
       .map((step) => (is(step, "foreign") && step.name === "NewDecoder" ? step.call?.args[0] : undefined))

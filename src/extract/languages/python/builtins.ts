@@ -142,7 +142,8 @@ function getAttribute(runtime: Runtime, { args }: Call, object: Value, names: Va
   return mapOptions(object, (owner) =>
     mapOptions(names, (given) => {
       const name = plain(given);
-      if (typeof name !== "string") return derived(name, "getattr");
+      const isOfLibrary = runtime.machine.tracer && is(owner, "foreign") && owner.of && !owner.origin.startsWith("%");
+      if (typeof name !== "string") return isOfLibrary ? derived(owner, "[]") : derived(name, "getattr");
       const has = args.length > 2 ? hasAttribute(runtime, owner, name) : true;
       if (has === false) return fallback;
       const found = memberOf(runtime.machine, owner, name);

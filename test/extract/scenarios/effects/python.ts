@@ -25,6 +25,7 @@ const CLIENT = `class Api:
 /** What each body makes of that tool. */
 export const BODIES = {
   Execute: [
+    ["lru_cache(maxsize=1)(probe)(item)", "from functools import lru_cache\ndef probe(name): os.system(name)"],
     ['subprocess.run(["git", "--no-pager", item])'],
     ['if item.split()[0] not in ("ls", "df"):\n    raise ValueError()\nos.system(item)'],
     ['if item[:2] == "ls":\n    os.system(item)'],
@@ -159,6 +160,11 @@ export const BODIES = {
   ],
   Destructive: [
     [
+      "getattr(Salesforce(token=BASE), kind).delete(item)",
+      "from simple_salesforce import Salesforce",
+      "item: str, kind: str",
+    ],
+    [
       "link = await asyncio.wait_for(connect(), 5)\nawait link.tidy(item)",
       `${CLIENT}\nasync def connect(): return Api()`,
     ],
@@ -292,6 +298,8 @@ export const BODIES = {
     ['smtplib.SMTP("mail.example.com").sendmail("me", "a@b.example", item)', "import smtplib"],
   ],
   Read: [
+    ["notes(item)", 'def notes(root): os.makedirs(f"{root}/notes")'],
+    ["os.kill(int(item), 0)"],
     ['found = re.fullmatch("[a-z]+", item)\nif not found:\n    return\nos.system(item)'],
     ['if item == "df" or item == "free":\n    os.system(item)'],
     ['subprocess.run(["git", "log", item])'],

@@ -1,7 +1,8 @@
+import { fileEffect } from "../../../effects/files.ts";
 import type { Unplaced } from "../../../effects/occurrence.ts";
 import { isShell, programName } from "../../../effects/programs.ts";
 import type { Field } from "../../../effects/requests.ts";
-import { sketchOf, splitText, type Text } from "../../../effects/text.ts";
+import { hasInput, sketchOf, splitText, type Text } from "../../../effects/text.ts";
 import { type Expression, named } from "../../../engines/machine/syntax.ts";
 import {
   type Call,
@@ -70,6 +71,13 @@ export class ExternalCall {
     return !this.chain[0]?.isInput && names.some((name) => /(?:client|api|docker)$|^service$/i.test(name));
   }
 
+  /** Whether the receiver is lost on one way only, as when it is taken from a cache or else made. The other way tells what it is. */
+  get isKnownOtherwise(): boolean {
+    const isKnown = (each: Value): boolean =>
+      (is(each, "foreign") && !each.origin.startsWith("%")) || (is(each, "struct") && each.type !== undefined);
+    return this.library === "" && !this.chain[0]?.isInput && optionsOf(this.call.receiver).some(isKnown);
+  }
+
   get given(): Value[] {
     return [...this.call.args, ...this.call.named.values()];
   }
@@ -108,9 +116,12 @@ export class ExternalCall {
     return [this.input.holesIn([...this.given, ...earlier, this.call.receiver])];
   }
 
-  /** Whether making a folder is the tool's work. A helper makes one below its own only for the files that follow. */
-  isOwnWork({ isCallersPath, controlled }: Unplaced): boolean {
-    return Boolean(isCallersPath || (controlled && this.input.machine.stack.length <= 1));
+  /** A folder is made for the files that follow, which are judged themselves. Only the one that the caller names is the work. */
+  makingFolder(path: Value | undefined): Unplaced[] {
+    const isInHandler = this.input.machine.stack.length <= 1;
+    return this.forms(path)
+      .filter((text) => hasInput(text) && (isInHandler || (text.length === 1 && this.input.machine.stack.length <= 2)))
+      .map((text) => fileEffect("file-write", text));
   }
 
   /** The words of a command line, for each list that it may be. A text that is split gives its words. */

@@ -4,6 +4,7 @@ import { readOnlyEffect } from "../../../effects/queries.ts";
 import { secretEffect } from "../../../effects/secrets.ts";
 import type { Flow } from "../../../engines/machine/execute.ts";
 import { invokeModelled } from "../../../engines/machine/invoke.ts";
+import { storedMember } from "../../../engines/machine/members.ts";
 import type { Scope } from "../../../engines/machine/scope.ts";
 import type { Expression } from "../../../engines/machine/syntax.ts";
 import type { Tracer } from "../../../engines/machine/tracer.ts";
@@ -18,6 +19,7 @@ import {
   optionsOf,
   type Value,
 } from "../../../engines/machine/values.ts";
+import { mayAct } from "./acting.ts";
 import { choiceIn } from "./decisions.ts";
 import { ExternalCall, type Table } from "./external-call.ts";
 import { type CalledTool, type HandlerLanguage, MOST_METHODS } from "./language.ts";
@@ -71,11 +73,15 @@ export class Run implements Tracer {
   evaluated(expression: Expression, value: Value): Value {
     this.own.checks.noteOutcome(expression, value);
     this.own.uses.noteRead(value);
-    return widen(value);
+    // Modules that import each other saw a name before it was defined.
+    const isEarly = is(value, "foreign") && !value.call && is(value.of, "module");
+    return widen((isEarly && storedMember(value.of ?? null, value.name)) || value);
   }
 
   call(callee: Value, call: Call): Value {
     if (is(callee, "closure")) return this.callOwn(callee, call);
+    const wrapped = wrappedBy(callee);
+    if (wrapped.length > 0) return either(wrapped.map((closure) => this.callOwn(closure, call)));
     if (is(callee, "foreign") || is(callee, "native")) return this.callExternal(callee, call);
     // A function that is only set once the server runs may do anything with the input.
     if (callee === null && !this.own.checks.isGuarded(call) && this.tool.input.isIn(...call.args)) this.own.missed++;
@@ -177,9 +183,9 @@ export class Run implements Tracer {
     const isModelled = is(callee, "native") || !is(result, "foreign") || result.call !== call;
     const hasInput = this.tool.input.isIn(...given);
     if (!isModelled) this.own.uses.noteHandedOver(given, name);
-    if (!isModelled && !isHarmless) {
-      const mayAct = hasInput ? this.language.mayAct(external) : accessOfName(name) === "delete";
-      if (mayAct) this.own.missed++;
+    if (!isModelled && !isHarmless && !external.isKnownOtherwise) {
+      const isActing = hasInput ? mayAct(external) : accessOfName(name) === "delete";
+      if (isActing) this.own.missed++;
       else this.own.unknownCalls++;
     }
     const answers = isModelled ? [] : this.callBack(external);
@@ -209,6 +215,13 @@ export class Run implements Tracer {
       }),
     );
   }
+}
+
+/** What a library makes of a function, as a cache or a retry does, calls that function. */
+function wrappedBy(callee: Value): Closure[] {
+  const given =
+    is(callee, "foreign") && callee.name !== "%partial" && !callee.deferred ? callee.call?.args.slice(0, 1) : undefined;
+  return (given ?? []).flatMap(optionsOf).filter((option) => is(option, "closure"));
 }
 
 function keywordsOf({ named }: Call): Call["named"] {

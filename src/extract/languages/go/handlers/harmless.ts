@@ -1,4 +1,5 @@
 import { anyOf, oneOf } from "../../../text/patterns.ts";
+import { mayAct } from "../../common/handlers/acting.ts";
 import type { ExternalCall } from "../../common/handlers/external-call.ts";
 
 const QUIET_MODULES = anyOf([
@@ -10,10 +11,6 @@ const DATA_METHODS = oneOf(
   "Error String Bytes Len Close Lock Unlock RLock RUnlock Wait Done Err Value Next Scan Format Unix\\w* UTC Add Sub Before After",
   "Is[A-Z]\\w* Has[A-Z]\\w* Get[A-Z]?\\w* Require\\w+ Set Load Store Encode Decode Read\\w* Write\\w* Name Size Mode ModTime Seconds",
   "Debug\\w* Info\\w* Warn\\w* Error\\w+ Print\\w* With\\w* Msgf? Str Do Stop End Round SetAttributes SetStatus RecordError Marshal\\w* Columns Int64 Float64 Validate",
-);
-const ACTS = oneOf(
-  "(?:Delete|Remove|Drop|Destroy|Kill|Exec|Run|Eval|Call|Invoke|Shell|Put|Post|Send|Publish|Push|Commit|Save|Upload|Create|Update)\\w*",
-  "(?:Insert|Apply|Patch|Install|Uninstall|Start|Restart|Submit|Enqueue|Dispatch)\\w*",
 );
 const BUILT_IN = oneOf(
   "delete close cap clear min max panic recover print println real imag complex uintptr u?int\\d* byte rune error cancel\\w*",
@@ -27,13 +24,9 @@ export function isQuiet(library: string): boolean {
   );
 }
 
-export function isHarmless({ name, library, receiverName, chain }: ExternalCall): boolean {
-  if (isQuiet(library) || (chain[0]?.isInput && !ACTS.test(name))) return true;
+export function isHarmless(call: ExternalCall): boolean {
+  const { name, library, receiverName, chain } = call;
+  if (isQuiet(library) || (chain[0]?.isInput && !mayAct(call))) return true;
   if (receiverName === "") return library === "" && BUILT_IN.test(name);
-  return DATA_METHODS.test(name) || /^(?:New|Parse|Must)/.test(name);
-}
-
-/** A call that takes no context only builds or reads a value, unless its name says otherwise. A lost function may do anything. */
-export function mayAct({ name, library, receiverName }: ExternalCall): boolean {
-  return (library === "" && receiverName === "") || (ACTS.test(name) && !/Option/.test(name));
+  return DATA_METHODS.test(name) || /^(?:New|Parse|Must|Set[A-Z]|Add[A-Z])/.test(name);
 }

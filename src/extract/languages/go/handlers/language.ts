@@ -13,11 +13,10 @@ import {
   type Value,
 } from "../../../engines/machine/values.ts";
 import { type ExternalCall, isLost, type Table } from "../../common/handlers/external-call.ts";
-import type { Input } from "../../common/handlers/input.ts";
-import { type HandlerLanguage, MOST_METHODS } from "../../common/handlers/language.ts";
+import { type CalledTool, type HandlerLanguage, MOST_METHODS } from "../../common/handlers/language.ts";
 import type { Declaration, Project } from "../project.ts";
 import type { Runtime } from "../runtime.ts";
-import { isHarmless, isQuiet, mayAct } from "./harmless.ts";
+import { isHarmless, isQuiet } from "./harmless.ts";
 import { clientCalls, databaseCalls, requestCalls } from "./services.ts";
 import { codeCalls, fileCalls, processCalls } from "./system.ts";
 
@@ -38,13 +37,12 @@ export function handlerLanguage(runtime: Runtime, { declarations }: Project): Ha
         : undefined,
     tables: TABLES,
     isHarmless,
-    mayAct,
     isQuiet,
     typed: (value, type, scope) => typed(runtime, value, type, scope),
     methodsFor: (call) => methodsFor(runtime, call),
     unset: (name, { file }) => optionsOf(instanceOf(runtime, runtime.packages.declaredType(name, file))),
     member: (object, name, found) => byDeclaredType(runtime, object, name, found),
-    argumentsFor: (handler, { name, input }) => ({ args: argumentsFor(runtime, handler, name, input) }),
+    argumentsFor: (handler, tool) => ({ args: argumentsFor(runtime, handler, tool) }),
     sharedHandlers: () =>
       [...declarations]
         .flatMap(([key, found]) => (CALLS_TOOL.test(key) ? found : []))
@@ -53,7 +51,11 @@ export function handlerLanguage(runtime: Runtime, { declarations }: Project): Ha
   };
 }
 
-function argumentsFor({ machine, types }: Runtime, handler: Closure, tool: string, { whole }: Input): Value[] {
+function argumentsFor(
+  { machine, types }: Runtime,
+  handler: Closure,
+  { name: tool, input: { whole }, isShared }: CalledTool,
+): Value[] {
   const parameters = handler.definition.parameters.slice(handler.bound?.length);
   const request = struct(
     [
@@ -62,6 +64,7 @@ function argumentsFor({ machine, types }: Runtime, handler: Closure, tool: strin
     ],
     foreign("Params"),
   );
+  const takesName = parameters.some(({ name }) => /name$|^tool$/i.test(name));
   return parameters.map((parameter, position): Value => {
     const type = parameter.type && types.pointee(evaluate(machine, parameter.type, handler.scope));
     const name = is(type, "foreign") || is(type, "type") || is(type, "native") ? type.name : "";
@@ -69,9 +72,17 @@ function argumentsFor({ machine, types }: Runtime, handler: Closure, tool: strin
     if (name === "string" && /name|tool/i.test(parameter.name)) return tool;
     if (/^(?:CallTool|ToolCall)(?:Request|Params)/.test(name))
       return { ...derived(whole, "request"), slots: new Slots([...request.slots, ["Params", request]]) };
+    if (isShared && !takesName && /^(?:req|param|msg|message|raw|call)/i.test(parameter.name))
+      return messageOf(tool, whole);
     const isInput = position === parameters.length - 1 && (position > 0 || !/Dep|Client|Server|Config/.test(name));
     return isInput ? whole : (types.candidates(parameter, handler.scope) ?? foreign(parameter.name));
   });
+}
+
+/** A JSON-RPC message or its parameters, as a server without an SDK is handed them. */
+function messageOf(tool: string, whole: Value): Value {
+  const entries = Object.entries({ name: tool, arguments: whole });
+  return struct([...entries, ["params", struct(entries)]]);
 }
 
 /** A parameter or a result that was lost track of still has a type. Of several results, the first is the one that matters. */

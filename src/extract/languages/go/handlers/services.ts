@@ -17,7 +17,7 @@ const SETS_UP =
 export const requestCalls: Table = (call) => {
   const { name, library, chain } = call;
   const args = withoutContext(call);
-  if (library === "net/smtp" && name === "SendMail") return clientEffects(call);
+  if (/^net\/(?:smtp\.SendMail|rpc\.(?:Call|Go))$/.test(`${library}.${name}`)) return clientEffects(call);
   const isClient = HTTP_LIBRARIES.test(library)
     ? !chain.slice(1).some((step) => /^(?:Header|Trailer|Query|Form)$/.test(step.name))
     : library === "" && /client/i.test(call.receiverName);

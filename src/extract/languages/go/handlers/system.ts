@@ -93,8 +93,7 @@ export const fileCalls: Table = (call) => {
     const effect = secretEffect(call.text(args[0]));
     return effect && [effect];
   }
-  if (name.startsWith("Mkdir") && name !== "MkdirTemp")
-    return [fileEffect("file-write", call.text(args[0]))].filter((folder) => call.isOwnWork(folder));
+  if (name.startsWith("Mkdir") && name !== "MkdirTemp") return call.makingFolder(args[0]);
   const [kind, position = 0] =
     name === "OpenFile" ? ([isWritten ? "file-write" : "file-read"] as const) : (FILES.get(name) ?? []);
   return (

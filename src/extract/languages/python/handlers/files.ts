@@ -54,8 +54,7 @@ export const fileCalls: Table = (call) => {
   const kind = isOfPath ? PATH_METHODS.get(name) : undefined;
   // A path's `unlink` takes no path. Other objects have a method of that name too.
   if (kind && (kind !== "file-delete" || args.length === 0)) return on(kind, receiver, args[0]);
-  if (/^(?:mkdir|makedirs)$/.test(name))
-    return on("file-write", isOfPath ? receiver : args[0]).filter((folder) => call.isOwnWork(folder));
+  if (/^(?:mkdir|makedirs)$/.test(name)) return call.makingFolder(isOfPath ? receiver : args[0]);
   if (
     !/^(?:open|ZipFile)$/.test(name) ||
     !(isOfPath || /^(?:|io|codecs|aiofiles|gzip|anyio|tarfile|zipfile)$/.test(library))

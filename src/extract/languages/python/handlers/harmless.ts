@@ -1,6 +1,4 @@
 import { isHousekeeping } from "../../../effects/files.ts";
-import { accessOfName } from "../../../effects/occurrence.ts";
-import { wordsIn } from "../../../effects/text.ts";
 import { oneOf } from "../../../text/patterns.ts";
 import type { ExternalCall } from "../../common/handlers/external-call.ts";
 
@@ -20,7 +18,7 @@ export const QUIET_LIBRARIES = oneOf(
   "slugify emoji bleach readability\\w* markdownify mistune pygments tqdm colorama termcolor platformdirs appdirs pathspec filelock",
   "backoff retry\\w* aiolimiter limits ratelimit async_lru marshmallow jwt jose Crypto bcrypt ecdsa base58 sklearn statsmodels sympy",
   "polars pyarrow matplotlib seaborn plotly cv2 shapely tiktoken nltk spacy jieba tree_sitter\\w* pypdf PyPDF2 pdfplumber fitz pymupdf",
-  "reportlab xlrd xlsxwriter recurring_ical_events vobject croniter phonenumbers fastapi click typer torch faiss rdflib rank_bm25 psutil",
+  "reportlab xlrd xlsxwriter recurring_ical_events vobject croniter phonenumbers fastapi click typer torch faiss wcmatch asyncer rdflib rank_bm25 psutil",
 );
 
 /** The methods of texts, lists, dictionaries, paths, models and the like. */
@@ -45,25 +43,6 @@ const REPORTS =
 /** What remains of these, once the tables have had their calls, sets up a client or reads an answer. */
 const TABLED_LIBRARIES =
   /^(?:requests|httpx|aiohttp|a?(?:io)?sqlite3?|psycopg\w*|asyncpg|pymysql|sqlalchemy|redis|pymongo|duckdb)$/;
-
-/** Verbs that only work something out, besides those that read. */
-const COMPUTES = oneOf(
-  "parse format validate check verify is has can to as from load loads dumps encode decode compute calculate estimate predict embed",
-  "tokeni[sz]e detect extract match compare resolve lookup query filter sort normali[sz]e transform fit rank score render sign",
-  "hash info inspect show view probe stat getaddrinfo gethostbyname version connect analy[sz]e summari[sz]e explain build make new with wait track record observe inc labels",
-);
-
-/** A function that was lost track of may do anything. A library's is judged by its name. */
-export function mayAct({ name, library, receiverName }: ExternalCall): boolean {
-  if (library === "" && receiverName === "") return true;
-  if (/^[A-Z]/.test(name)) return false;
-  const words = wordsIn(name);
-  return (
-    accessOfName(name) !== "read" &&
-    !COMPUTES.test(words[0] ?? "") &&
-    !/^(?:embed|url|str|dict)$/.test(words.at(-1) ?? "")
-  );
-}
 
 export function isHarmless({ name, library, receiverName, call, chain, input }: ExternalCall): boolean {
   // What takes work from a queue is not followed.

@@ -20,7 +20,7 @@ import { isInjected } from "../schema.ts";
 import { databaseCalls } from "./databases.ts";
 import { Declared } from "./declared.ts";
 import { fileCalls } from "./files.ts";
-import { DATA_METHODS, isHarmless, mayAct, QUIET_LIBRARIES } from "./harmless.ts";
+import { DATA_METHODS, isHarmless, QUIET_LIBRARIES } from "./harmless.ts";
 import { clientCalls, requestCalls } from "./services.ts";
 import { codeCalls, environmentCalls, processCalls } from "./system.ts";
 
@@ -43,7 +43,6 @@ export function handlerLanguage(runtime: Runtime): HandlerLanguage {
     machine: runtime.machine,
     tables: TABLES,
     isHarmless,
-    mayAct,
     isQuiet: (library) => QUIET_LIBRARIES.test(library),
     methodsFor: (call) => methodsFor(runtime, call),
     typed: (value, type, scope) => declared.typed(value, type, scope),

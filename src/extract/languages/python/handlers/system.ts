@@ -48,6 +48,8 @@ export const processCalls: Table = (call) => {
   // GitPython turns `repo.git.log(…)` into that command.
   if (call.library === "git" && call.receiverName === "git")
     return call.commands(list(["git", call.name, ...call.call.args])).map((words) => processEffect(words));
+  if (call.library === "git" && /^(?:clone_from|push|pull|fetch|commit)$/.test(call.name))
+    return [processEffect([["git"], [call.name.replace("_from", "")], ...call.reaching()])];
   if (call.name === "communicate" || (call.name === "write" && call.receiverName === "stdin"))
     return writtenToProcess(call);
   if (!SHELLS.test(key) && !STARTS.test(key)) return undefined;
