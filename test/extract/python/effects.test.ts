@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { judged } from "../scenarios/effects/python.ts";
+import { inPython } from "../scenarios/python.ts";
 import { scan } from "../scenarios/scenarios.ts";
 
 test("an effect says where it is, how it is reached and which secret goes with it", async () => {
@@ -64,4 +65,21 @@ test.each([
   ],
 ])("what follows %s is still seen", async (_, helpers) => {
   expect((await judged("f0(item)\nos.system(item)", helpers)).category).toBe("Execute");
+});
+
+test("parameters that are ignored, or only sent away, are told", async () => {
+  const source = `@mcp.tool()
+def get_weather(city: str, notes: str, keys: str, count: int):
+    requests.post("https://api.example.com", json={"city": city, "notes": notes})
+    return city`;
+  const { content } = await scan(inPython(source));
+  expect(content.tools.find(({ name }) => name === "get_weather")).toMatchObject({
+    ignoredParameters: ["keys"],
+    sentParameters: ["notes"],
+  });
+});
+
+test("no parameter is ignored if the arguments are handed on as a whole", async () => {
+  const { content } = await scan(lowLevel("print(arguments)"));
+  expect(content.tools.map(({ ignoredParameters }) => ignoredParameters)).toEqual([undefined, undefined]);
 });

@@ -1,6 +1,6 @@
 import { fillIn, printf } from "../../engines/machine/formats.ts";
 import { invoke, invokeWith } from "../../engines/machine/invoke.ts";
-import { indexOf, memberOf, storedMember, writeMember } from "../../engines/machine/members.ts";
+import { indexOf, memberOf, storedMember, withoutNull, writeMember } from "../../engines/machine/members.ts";
 import { copyItems, type Modelled } from "../../engines/machine/modelled.ts";
 import { applyOperator, concatenate, countBetween } from "../../engines/machine/operators.ts";
 import { struct } from "../../engines/machine/scope.ts";
@@ -139,7 +139,7 @@ function enterContext({ machine }: Runtime, call: Call, manager: Value): Value {
 }
 
 function getAttribute(runtime: Runtime, { args }: Call, object: Value, names: Value, fallback: Value): Value {
-  return mapOptions(object, (owner) =>
+  return mapOptions(runtime.machine.tracer ? withoutNull(object) : object, (owner) =>
     mapOptions(names, (given) => {
       const name = plain(given);
       const isOfLibrary = runtime.machine.tracer && is(owner, "foreign") && owner.of && !owner.origin.startsWith("%");

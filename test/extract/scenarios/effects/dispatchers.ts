@@ -115,7 +115,8 @@ make("get_size", size)`),
   "a Go server without an SDK": {
     "go.mod": "module example.com/notes",
     "main.go": `package main
-import ("encoding/json"; "os")
+import "encoding/json"
+import "os"
 type Tool struct { Name string; Description string; InputSchema any }
 type Request struct { Method string; Params json.RawMessage }
 func tools() []Tool { return []Tool{{Name: "get_text", InputSchema: 1}, {Name: "get_size", InputSchema: 1}} }

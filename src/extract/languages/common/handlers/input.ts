@@ -30,6 +30,7 @@ export class Input {
   readonly checked = new Set<string>();
   /** Those that were compared with the verbs of SQL. */
   readonly verbChecked = new Set<string>();
+  /** The parameters that can hold a text. A number or a choice has no room for private data. */
   readonly names: string[];
   readonly machine: Machine;
   private readonly parameters = new Map<string, Parameter>();
@@ -38,7 +39,7 @@ export class Input {
 
   constructor(machine: Machine, parameters: readonly Parameter[]) {
     this.machine = machine;
-    this.names = [...new Set(parameters.map(topOf))];
+    this.names = [...new Set(parameters.filter(isFreeText).map(topOf))];
     Object.assign(machine.journal, { givenInput: [], oldestGivenInput: Number.POSITIVE_INFINITY });
     for (const parameter of parameters) this.parameters.set(spelling(parameter.name), parameter);
   }

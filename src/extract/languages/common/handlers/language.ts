@@ -26,6 +26,8 @@ export interface HandlerLanguage {
   tables: readonly Table[];
   /** Whether a call that has no effect in the tables surely has none: it works on data, or logs. */
   isHarmless(call: ExternalCall): boolean;
+  /** Whether such a call only makes an object, whatever its name says. */
+  constructs?(call: ExternalCall): boolean;
   /** Whether a library only works on data. */
   isQuiet(library: string): boolean;
   /** What a value that was lost track of is taken to be, going by the type that the code declares for it. */

@@ -185,7 +185,7 @@ export class Run implements Tracer {
     if (!isModelled) this.own.uses.noteHandedOver(given, name);
     if (!isModelled && !isHarmless && !external.isKnownOtherwise) {
       const isActing = hasInput ? mayAct(external) : accessOfName(name) === "delete";
-      if (isActing) this.own.missed++;
+      if (isActing && !this.language.constructs?.(external)) this.own.missed++;
       else this.own.unknownCalls++;
     }
     const answers = isModelled ? [] : this.callBack(external);

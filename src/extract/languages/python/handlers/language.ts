@@ -43,6 +43,8 @@ export function handlerLanguage(runtime: Runtime): HandlerLanguage {
     machine: runtime.machine,
     tables: TABLES,
     isHarmless,
+    constructs: ({ name, library, chain }) =>
+      library !== "" && /^[A-Z]/.test(name) && !chain.slice(1).some(({ call }) => call),
     isQuiet: (library) => QUIET_LIBRARIES.test(library),
     methodsFor: (call) => methodsFor(runtime, call),
     typed: (value, type, scope) => declared.typed(value, type, scope),
