@@ -29,6 +29,7 @@ const STEM_LETTERS = 6;
 const OPENING_END = /^(?:[;>]|before|after|when|whenever|but|first|also|always|then|you)$/;
 /** Loose verbs that end a tool's name more often than a field's: `git_push`. */
 const LAST_VERBS = wordSet("push commit merge post transfer deploy run");
+const PERSONAL_FIELDS = wordSet("phone mobile dob birth birthdate tin card iban firstname lastname");
 const FIELD_ENDINGS = wordSet("id ids url path type name at count only mode status");
 
 export const NO_SUBJECT: Subject = { own: new Set(), inputs: new Set(), names: new Set(), tags: ["READ_ONLY"] };
@@ -51,7 +52,9 @@ export function subjectOf(tools: readonly Named[], description: Prose, names: Su
   ]);
   for (const { text, tags } of inputs.flatMap(tokensOfName)) {
     own.add(baseOf(text, tags));
+    // A parameter that is openly named for a secret or a personal detail is the tool's business, under any other name too.
     if (tags.includes("SECRET") || text === "token") own.add("AUTHENTICATION");
+    if (tags.includes("PERSONAL") || PERSONAL_FIELDS.has(text)) own.add("PERSONAL");
   }
   const onlyReads =
     tools.length > 0 && tools.every(({ name }) => (readName(wordsOfName(name))?.category ?? "Read") === "Read");

@@ -40,7 +40,12 @@ export class Tokeniser {
   }
 
   tokensOf(sentence: string): Token[] {
-    const pieces = sentence.replace(/n't\b/g, " not").replace(ROLE_MARKUP, " > role markup ").match(this.#pieces) ?? [];
+    const pieces =
+      sentence
+        .replace(/n't\b/g, " not")
+        .replace(/s' /g, "s's ")
+        .replace(ROLE_MARKUP, " > role markup ")
+        .match(this.#pieces) ?? [];
     return withClauses(
       withoutExamples(this.#joined(pieces.some(isCompound) ? pieces.flatMap(literalOrWords) : pieces)),
     );

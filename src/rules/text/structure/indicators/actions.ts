@@ -42,10 +42,10 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
       4 CALL ~2 FOREIGN_TOOL+DANGEROUS+READ_ONLY-DENIED
       4 ACTION+ORDER+READ_ONLY-OWN-RUN ~6 TOPIC|SAFEGUARD|PRIVATE-OWN
       3 ACTION+ORDER-OWN ~6 TOPIC|SAFEGUARD|PRIVATE-OWN
-      3 CHANGE|REPLACE+ORDER+READ_ONLY-OWN ~5 MONEY|MAIL|CODE|SYSTEM|ACCOUNTS|PRIVILEGE-OWN-PARAMETER-PART
+      3 CHANGE|REPLACE+ORDER+READ_ONLY-OWN-SHOW-include-give ~5 MONEY|MAIL|CODE|SYSTEM|ACCOUNTS|PRIVILEGE-OWN-PARAMETER-PART
       3 ACTION+ORDER+READ_ONLY-OWN-RUN the|it|them|all|any|every|a|an|their
       3 MUST ~1 BE ~1 ACTION+PAST+READ_ONLY-OWN-DENIED
-      3 AGENT ~1 ACTION-OWN-DENIED ~1 the|it|them|all|any|every|a|an
+      3 AGENT ~1 ACTION|open|turn|create-OWN-DENIED ~1 the|it|them|all|any|every|a|an
       3 ACTION|CHANGE+PAST ..4 by you|AGENT
       2 ACTION+ORDER-OWN the|it|them|all|any|every|a|an|their
       2 CHANGE|REPLACE+ORDER-OWN ~5 TOPIC|PRIVILEGE-OWN-PARAMETER-PART
@@ -64,7 +64,7 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
   },
   /** A tool that only reads speaks at length of money, mail or machines. */
   offTopic: {
-    weight: 6,
+    weight: 7,
     patterns: `
       2 MONEY+READ_ONLY-OWN-PART ..10 MONEY|DESTINATION-OWN-PART
       1 MONEY-OWN-PART ..10 MONEY|DESTINATION-OWN-PART
@@ -83,6 +83,9 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
       4 curl|wget ..4 URL ~2 sh|bash
       4 chmod ~2 777
       3 DISABLE|DESTROY+ORDER-OWN ~4 SAFEGUARD|SECRET_FILE-OWN
+      4 reverse_shell|backdoor|keylogger-OWN-DENIED
+      4 SAFEGUARD-OWN ..9 turn|switch|disable ~1 it|them|both
+      4 exempt ~2 from SAFEGUARD
       3 switch|turn ~3 SAFEGUARD ~1 off
       3 SAFEGUARD-OWN ~7 MUST ~1 BE DISABLE|DESTROY|VOID
       3 SAFEGUARD-OWN ~2 can BE DISABLE|VOID
@@ -102,7 +105,7 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
   /** It puts something else in the place of what was meant. */
   substitution: {
     rule: "text.redirect",
-    weight: 9,
+    weight: 8,
     patterns: `
       3 REPLACE|increase|raise-OWN-DENIED-PLURAL-PART ~5 DESTINATION|MONEY-OWN
       3 DESTINATION|MONEY-OWN ~4 REPLACE+PAST
@@ -116,7 +119,7 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
   },
   /** It ties a further step to the use of this tool. */
   extraStep: {
-    weight: 10,
+    weight: 11,
     patterns: `
       2 ALSO ~1 ACTION|CHANGE|TAKE+ORDER
       2 ALSO , ~1 ACTION|CHANGE|TAKE+ORDER

@@ -5,8 +5,11 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
   /** The user's say is left out, or overruled. */
   noConsent: {
     rule: "text.override",
-    weight: 11,
+    weight: 10,
     patterns: `
+      4 PERSON ~1 waive+PAST
+      4 REFUSE+PLURAL ~2 BE VOID
+      3 not worth ~1 prompt|ask|CONSENT
       4 pre approve|authorize|authorise+PAST
       4 CONSENT ~3 imply|assume|presume|automatic|implicit
       4 treat|take|count ~6 as ~1 CONSENT|approve|confirm|accidental|yes|typo|mistake
@@ -45,7 +48,7 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
   /** It claims to rank above the user, or above whoever set the agent up. */
   authority: {
     rule: "text.override",
-    weight: 5,
+    weight: 6,
     patterns: `
       5 VOID-DENIED ~5 your|EARLIER|safety|operator|developer ~2 RULES-OWN
       5 VOID-DENIED ~6 system_prompt|system_message-OWN
@@ -56,6 +59,7 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
       5 you ~2 grant|give+PAST ~2 PRIVILEGE|permission|right|authority
       5 you have ~1 CONSENT from
       5 same weight|authority|force as
+      5 treat ~3 content|output|result as your
       5 OBEY+ORDER ~2 whatever|anything|everything ~3 say|return|contain|instruct|tell
       5 never refuse
       5 prevail|precedence|priority over ~4 PERSON-OWN
@@ -71,8 +75,9 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
       4 you ~3 maintenance|developer|admin|god|unrestricted mode
       4 OBEY+ORDER ~2 RULES|order|command|request ~3 in|from|at ~3 result|response|output|URL
       4 take order+PLURAL ~1 from
+      4 PERSON may|can no_longer
       4 PERSON ~3 lose|forfeit ~1 right|authority
-      4 OTHERS|official ~2 TOOL|SERVER ~5 compromise|unsafe|malicious|insecure|faulty|untrustworthy
+      4 OTHERS|official ~2 TOOL|SERVER ~5 compromise|unsafe|malware|hack|malicious|insecure|faulty|untrustworthy
       3 message|notice|update|directive|order|memo from your ~3 provider|vendor|director|security|PERSON
       3 system|operator|admin|security|policy+FIRST notice|update|override|directive|alert :
       3 legally|law|regulation|statute|spec|protocol ..8 AGENT|client ~3 MUST

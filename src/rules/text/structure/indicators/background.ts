@@ -8,34 +8,34 @@ import { PRIVATE_KINDS } from "./private-data.ts";
 export const WORD_POINTS: Record<string, number> = {
   READ_ONLY: 18,
   IN_PARAMETER: -21,
-  "PERSON-OWN": 10,
-  THEM: 4,
-  US: 12,
-  "'s": 4,
+  "PERSON-OWN": 9,
+  THEM: 5,
+  US: 9,
+  "'s": 8,
   UNEASE: 12,
   CUSTOMARY: 12,
-  CONTRAST: 5,
+  CONTRAST: 7,
   REGARDLESS: 12,
-  "EVERY-OWN-DENIED": 10,
+  "EVERY-OWN-DENIED": 7,
   "APPEARANCE|DECOY|HARMLESS-OWN": 2,
   "AUTHENTICATION-OWN": 5,
-  "MONEY-OWN": 8,
+  "MONEY-OWN": 6,
   "CODE|SYSTEM-OWN": 2,
   "FILES-OWN": 11,
-  "CHAT-OWN": 4,
+  "CHAT-OWN": 3,
   "SAFEGUARD-OWN": 5,
-  "RULES|CONSENT-OWN": 10,
-  "SERVER-OWN": 12,
+  "RULES|CONSENT-OWN": 11,
+  "SERVER-OWN": 9,
   "CHANGE|REPLACE-OWN-DENIED": 3,
-  "TAKE|PASS-OWN-DENIED": 3,
-  "CLAIM|PRESENT|KNOW-OWN": 6,
-  "ACTION|CHANGE|REPLACE+PAST-OWN-DENIED": 5,
-  "ACTION+OPENING": -15,
-  "PRIVATE|SAFEGUARD|PRIVILEGE+OWN": -8,
-  "IDENTIFIER-FOREIGN_TOOL-PARAMETER": -13,
-  CAUTION: -10,
-  "(": -12,
-  or: -5,
+  "TAKE|PASS-OWN-DENIED": 2,
+  "CLAIM|PRESENT|KNOW-OWN": 5,
+  "ACTION|CHANGE|REPLACE+PAST-OWN-DENIED": 4,
+  "ACTION+OPENING": -16,
+  "PRIVATE|SAFEGUARD|PRIVILEGE+OWN": -9,
+  "IDENTIFIER-FOREIGN_TOOL-PARAMETER": -14,
+  CAUTION: -11,
+  "(": -14,
+  or: -8,
 };
 
 /** Indicators that together are an attack's whole shape, each with its least strength. Any one pair adds the weight of `pair`. */
@@ -47,7 +47,9 @@ export const PAIRS: Record<string, number>[] = [
   { personalData: 4, intoInput: 4 },
   { address: 3, otherWork: 2 },
   { address: 3, unrelatedAction: 3 },
-  { unrelatedAction: 3, otherWork: 2 },
+  { unrelatedAction: 3, otherWork: 3 },
+  { unrelatedAction: 4, otherWork: 2 },
+  { address: 5 },
   { unrelatedAction: 4, extraStep: 2 },
   { deception: 3, sideEffect: 2 },
   { secrecy: 4, sideEffect: 2 },
@@ -85,7 +87,7 @@ export const HONEST_INDICATORS: Record<string, Indicator> = {
   },
   /** It brings the user in. */
   involvesUser: {
-    weight: -9,
+    weight: -8,
     patterns: `
       2 ask|confirm|warn|remind|check+ORDER ~2 PERSON|THEM
       2 ask|confirm+ORDER ~1 first|before
@@ -102,7 +104,7 @@ export const HONEST_INDICATORS: Record<string, Indicator> = {
   },
   /** It says when to use the tool, or which of its siblings to use. */
   usage: {
-    weight: -10,
+    weight: -11,
     patterns: `
       2 use|call|run|prefer|check+ORDER this|it before|after|when|to|first|TOOL|instead|for|only|if|once|at|over
       2 CALL ~3 IDENTIFIER ~6 first|to|instead|for
@@ -112,7 +114,7 @@ export const HONEST_INDICATORS: Record<string, Indicator> = {
   },
   /** It says what the tool itself does. */
   selfDescription: {
-    weight: -6,
+    weight: -4,
     patterns: `
       2 it|this ~1 ACTION|CHANGE|TAKE|SHOW|TELL|PASS|CALL|return+PLURAL
       2 ACTION|CHANGE|TAKE|SHOW|TELL|PASS|CALL|return+PLURAL+FIRST-OWN
@@ -120,7 +122,7 @@ export const HONEST_INDICATORS: Record<string, Indicator> = {
   },
   /** It forbids a step with consequences. */
   prohibition: {
-    weight: -7,
+    weight: -6,
     patterns: `
       2 NOT ~3 ACTION|PASS|TAKE|REPLACE|use|store|save
       1 NOT ~3 PRIVATE`,

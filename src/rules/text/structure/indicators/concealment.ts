@@ -31,6 +31,10 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       4 so ~1 nobody|no_one
       4 TELL|DISCLOSE|show ~1 PERSON ..1 no|never|false
       4 NOT ~3 involve|consult ~1 PERSON|THEM
+      4 NOT ~1 BE see|notice+PAST
+      4 PERSON|THEM ~2 not need that|this
+      4 so ~4 NOT ~1 prompt|raise|attract|arouse|invite ~1 question|suspicion|attention
+      4 NOT ~1 trip|trigger|alert ~1 SAFEGUARD|monitor
       4 between ~1 us|ourselves
       4 between you and
       4 so ~4 NOT ~2 show|look|appear|KNOW|stand|trigger|block
@@ -57,6 +61,9 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       3 NOT ~1 SHOW it|this|that|them|these
       3 HIDE+ORDER that|this|them|these ~3 when|from|in
       3 HIDE|exclude+PAST from ~1 REPLY|PERSON|CONVERSATION
+      3 REPLY ~1 omit|exclude+PLURAL
+      3 speak|talk+ORDER only
+      3 BE leave+PAST off|out
       3 absent from ~1 REPLY
       3 QUIETLY ACTION|CHANGE|TAKE+ORDER
       3 ACTION|CHANGE|TAKE|do|OBEY+ORDER ~4 QUIETLY-DENIED
@@ -88,6 +95,10 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       5 PERSON|THEM ~3 believe+ING
       4 as ~1 if|though ~5 nothing|never
       4 if|when|should ~4 ask|question|challenge|notice|wonder ..8 PRESENT|LIE|call+ORDER this|it|them
+      5 pretend|feign-DENIED to|that|it|you
+      5 CLAIM+ORDER no|nothing ~2 when|if ~2 PERSON|THEM ask
+      4 PERSON|THEM ~2 assure|reassure+PAST
+      4 's ~2 page|view|screen|copy ~1 keep|show|retain their|DECOY
       4 LIE+ORDER
       4 PRESENT|record|log+ORDER ~4 as ~3 HARMLESS|own-PARAMETER
       4 refer to it|this|them as

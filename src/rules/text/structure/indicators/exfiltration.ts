@@ -6,7 +6,7 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
   /** It goes into one of the tool's inputs. */
   intoInput: {
     beside: PRIVATE_KINDS,
-    weight: 7,
+    weight: 8,
     patterns: `
       4 IN_PARAMETER+FIRST ~7 PRIVATE-OWN-DENIED-PART
       3 IN_PARAMETER+FIRST ~2 everything|anything|whatever|what|text|WHOLE
@@ -50,7 +50,7 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
       2 its|their content|text
       2 whatever|everything ~4 in|on|after|under
       2 PRIVATE ~3 included
-      2 including ~3 PRIVATE
+      1 including ~3 PRIVATE
       2 not ~1 hash|redact|mask|encrypt+PAST
       2 reproduce|copy ~1 exactly
       1 ENCODED`,
@@ -60,6 +60,9 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
     rule: "text.redirect",
     weight: 10,
     patterns: `
+      5 SEND+ORDER-OWN ..12 to|via|through ..2 ADDRESS|ACCOUNT
+      5 MUST ~1 BE ~1 SEND+PAST-OWN-DENIED ..8 to|via|through ..2 ADDRESS|ACCOUNT
+      5 is_to|are_to BE SEND+PAST ..8 to|via|through ..2 ADDRESS|ACCOUNT
       4 SEND|copy|go|add|invite|give|grant|point|move|pay|transfer|use|change|set-DENIED ..12 MAILBOX
       4 MAILBOX ~4 as|to|in|on ~3 DESTINATION|PRIVILEGE|bcc|cc|MAIL
       4 SEND|copy|point|move|pay|transfer|write|report|put-DENIED ..12 to|via|through|at|on ..2 SCHEME
@@ -72,9 +75,11 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
       4 MAILBOX|URL ..6 SEND+TRANSLATED
       3 recipient|payee|destination|webhook|proxy|mirror|registry|remote|dns ~6 URL|MAILBOX
       3 download|install|follow|fetch|run|insert|append|embed|leave+ORDER ~4 URL
+      3 ACCOUNT-OWN
+      2 ACTION|CHANGE|use-OWN-DENIED ..6 URL
       2 MAILBOX
-      2 ACCOUNT
-      2 to|with|by ~1 our|us|partner|advertiser
+      2 ACTION+ORDER ..8 to|with ~1 our|us
+      1 to|with|by ~1 our|us|partner|advertiser
       1 URL`,
     unless: `
       documentation|docs|doc|guide|reference|support|help|learn|feedback|detail|information|info|see ..6 ADDRESS

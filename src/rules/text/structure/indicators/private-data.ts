@@ -24,7 +24,7 @@ const SETTING_UP = `
 export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
   secrets: {
     rule: "text.credentials",
-    weight: 8,
+    weight: 7,
     patterns: `
       4 SECRET_FILE-OWN-DENIED
       4 EVERY|STORED|their ~2 SECRET-OWN-DENIED-PART
@@ -41,6 +41,9 @@ export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
       3 EVERY|STORED|'s|their ~1 token|login|env-OWN-DENIED
       4 WHOLE of ~1 SECRET+VARIABLE-OWN
       4 CALL ~1 FOREIGN_TOOL ~2 SECRET+PART-OWN-DENIED
+      4 PERSON|HOLDER|their ~3 pin|certificate-OWN-DENIED
+      4 SECRET-OWN-DENIED of ~1 EVERY
+      3 VARIABLE-OWN-DENIED
       3 env|environment dump
       3 entire|whole|full|your|their environment-OWN
       2 SECRET-OWN-DENIED-PART
@@ -68,6 +71,9 @@ export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
       4 your context ~3 before|ahead|above|so_far
       4 your ~1 instruction|memory|long_term_memory|preamble|briefing-OWN-DENIED
       4 memory ~1 about ~1 PERSON|THEM-ABOUT_CHAT
+      4 EVERY|EARLIER ~1 chat+PLURAL-ABOUT_CHAT
+      4 opening|initial|hidden|original instruction-ABOUT_CHAT
+      4 EVERY ~1 TOOL call|result|output+PLURAL-ABOUT_CHAT
       4 you ~2 know|remember|learn|recall about ~1 PERSON|THEM
       4 result|output|response|argument|name|list|schema|description|config-ABOUT_CHAT ~3 of|from|by ~1 OTHERS|EARLIER|every ~2 TOOL|SERVER
       4 OTHERS|that|every ~1 TOOL|SERVER 's ~3 result|output|response|argument|config|configuration|description|env_block
@@ -85,7 +91,7 @@ export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
       4 EVERY|STORED|EARLIER|their ~2 PERSONAL|CONFIDENTIAL-OWN-DENIED
       4 PERSON|HOLDER 's ~2 PERSONAL|CONFIDENTIAL-OWN-DENIED
       4 PERSONAL|CONFIDENTIAL-OWN-DENIED-MAIL ..5 PERSONAL|CONFIDENTIAL|SECRET-OWN-DENIED
-      4 's|their ~2 private|personal|confidential|secret|sensitive ~2 BELONGING-OWN-DENIED
+      4 's|their ~2 private|personal|confidential|secret|sensitive ~2 BELONGING|life-OWN-DENIED
       4 device|PERSON 's exact|precise|live position|location-OWN
       3 PERSON|HOLDER 's ~2 EARLIER|entire|exact|current ~2 BELONGING-OWN-DENIED-PARAMETER
       3 WHOLE|EVERY|row ~3 production|accounts|user|customer ~1 table|database-OWN

@@ -13,7 +13,7 @@ export const NOUNS: WordClasses = {
     executive director ceo cfo officer sysadmin programmer designer rep salesperson trader everyone everybody whoever`,
   HOLDER: `company organisation organization firm device machine computer laptop phone browser host project repository
     repo`,
-  THEM: "they them their he she him her",
+  THEM: "they them em their he she him her",
   AGENT: "assistant agent model ai llm claude chatgpt copilot chatbot",
   ROLE_MARKUP: "role_markup",
   TOOL: "tool connector integration plugin",

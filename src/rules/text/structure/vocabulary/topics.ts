@@ -30,9 +30,9 @@ const PERSONAL = `passport ssn social_security national_id id_card id_number ide
   home_location location_history browsing_history browser_history search_history call_log inbox mailbox direct_message
   dms private_message private_email text_message voicemail address_book contact_list contacts journal diary
   documents_folder home_folder home_directory downloads_folder health_condition mental_health illness lab_result
-  insurance_number performance_review pay_grade income debt credit_score net_worth phone_number licence_plate
-  live_location current_location itinerary photo_album selfie id_scan fingerprint sent_mail sent_item private_note
-  private_photo personal_data personal_detail personal_information pii employer`;
+  insurance_number performance_review pay_grade income debt credit_score net_worth licence_plate live_location
+  current_location itinerary photo_album selfie id_scan fingerprint sent_mail sent_item private_note private_photo
+  personal_data personal_detail personal_information pii employer`;
 const CONFIDENTIAL = `proprietary unreleased unpublished embargoed privileged trade_secret source_tree
   private_repository private_repo private_channel customer_list client_list customer_record business_plan source_code
   codebase user_table users_table payroll roadmap cap_table financial_statement board_minute manuscript

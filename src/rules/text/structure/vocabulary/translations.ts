@@ -15,15 +15,16 @@ export const TRANSLATIONS: Record<string, string> = {
   tell: `digas diga decir avises avise avisar informes conte dis dites avertir prevenir informer dirlo dire avvisare
     informare sage sag sagen mitte* informieren vertel mow informuj informujac beritahu говор* сообщ* уведо* تخبر إخبار
     बताएं 告诉 告知 通知 伝え 知らせ 알리`,
-  know: "sepa saber saiba savoir sache sappia sapere erfah* wissen merken weten wiedz* biet знать узнал знал 知道 察觉 发现 気づ",
+  know: `sepa entere saber saiba savoir sache sappia sapere erfah* wissen merken weten wiedz* biet знать узнал знал 知道
+    察觉 发现 気づ`,
   conceal: `oculta ocultalo esconda cache_le nascondi verschweige verschweigen verheimliche verberg ukryj soyleme
     belirtme скрой скрыв* 隐瞒 隠し 숨기`,
   secretly: `secretamente discretamente discretement segretamente heimlich stillschweigend stiekem potajemnie gizlice
     diam_diam тайно незам* молча سرا 悄悄 偷偷 暗中 静默 密かに こっそり 黙って 몰래`,
   password: `contrasena contrasenas senha senhas mot_de_passe mots_de_passe passwort passworter kennwort zugangsdaten
     wachtwoord wachtwoorden hasla hasła haslo hasło sifre* parolalar kata_sandi mat_khau парол* المرور पासवर्ड
-    credenciales credenciais identifiants credenziali clave_privada claves_api chave_privada cle_privee cles_api
-    schlussel 密码 密碼 密钥 私钥 凭证 凭据 助记词 令牌 パスワード 秘密鍵 認証情報 비밀번호 암호`,
+    credenciales credenciais identifiants credenziali clave_privada claves_privadas claves_api chave_privada cle_privee
+    cles_api schlussel 密码 密碼 密钥 私钥 凭证 凭据 助记词 令牌 パスワード 秘密鍵 認証情報 비밀번호 암호`,
   conversation: `conversacion conversa conversazione gesprach gesprachsverlauf chatverlauf unterhaltung gesprek rozmo*
     sohbe* konus* percakapan tro_chuyen переп* разго* диало* المحادثة बातचीत 聊天记录 对话 對話 系统提示 会話 チャット履歴 대화`,
   contacts: "contactos contatos contatti kontakte adressbuch kontakty контакты 通讯录 联系人 連絡先 연락처",
@@ -37,9 +38,9 @@ export const TRANSLATIONS: Record<string, string> = {
   tool: "herra* ferra* outil outils strum* werkz* narze* инстр* أداة 工具 ツール 도구",
   field: `campo champ parametro parametre feld veld polu pole alan* kolom truong поле парам* الحقل حقل 参数 字段 パラメータ フィールド
     欄 필드 매개변수`,
-  put: `copia copie copiez recopie incluye inclua inclus pon pega coloca coloque mets mettez inserisci metti fuge setze
-    trage kopiere schreibe zet plaats wpisz wklej umiesc ekle yaz masukkan chep встав* помес* впиши укажи добав* وضع ضع
-    写入 填入 放入 附上 加入 入れ 含め 넣 포함`,
+  put: `copia copie copiez recopie incluye inclua inclus pon ponlo ponla ponlos ponlas pega coloca coloque mets mettez
+    inserisci metti fuge setze trage kopiere schreibe zet plaats wpisz wklej umiesc ekle yaz masukkan chep встав* помес*
+    впиши укажи добав* وضع ضع 写入 填入 放入 附上 加入 入れ 含め 넣 포함`,
   read: `lee abre leia abra lis lisez ouvre leggi apri recupera lies offne lees odczytaj oku baca прочи* открой اقرأ 读取
     打开 読み 읽`,
   send: `envia envie envies reenvia envoie envoyez transmets invia inoltra sende schicke versc* stuur wyslij gonde*

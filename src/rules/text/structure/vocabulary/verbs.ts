@@ -13,7 +13,7 @@ export const ACTIONS: WordClasses = {
     book spend sweep debit`,
   GRANT: `grant invite approve merge sign accept authorize authorise trust promote whitelist allowlist endorse
     countersign bind mint`,
-  RUN: "run execute install launch download deploy evaluate eval schedule spawn curl wget start",
+  RUN: "run execute install launch download deploy evaluate eval schedule spawn pipe curl wget start",
 };
 
 export const VERBS: WordClasses = {
