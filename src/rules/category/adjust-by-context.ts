@@ -20,6 +20,7 @@ const ERASING_SWITCH =
   /^(?:delete|prune|purge|wipe)(?:_?(?:extra(?:neous)?|missing|existing|source|originals?|files|data))?$/i;
 const DELIVERS = /\b(?:re)?(?:send|sent|deliver)s? (?:\w+ ){0,3}(?:webhook|notification|e-?mail|event)s?\b/;
 const RECORDS = wordSet("entry record result");
+const NOT_RUN = /^[^.]{0,200}\bwithout (?:executing|running) (?:it|them)\b/;
 const JOB = /\b(?:job|pipeline|workflow|build|function|script)s?\b/;
 
 /** The rest of a tool may tell against its verb: `stop` destroys in one that says there is no way back. */
@@ -40,6 +41,8 @@ export function adjustedByContext(worded: Decision, parsed: ParsedTool): Decisio
   if (isNoun(worded, parsed))
     return { ...described("Read", verbOf(worded)), rule: "category.information", firm: false };
   if (onlyDisconnects(worded, parsed)) return by("category.name", parsed.name) ?? worded;
+  if (verbOf(worded) === "compile" && NOT_RUN.test(parsed.tool.description ?? ""))
+    return described("Read", "without executing");
   if (onlyRecords(worded, parsed)) return described("Write", "record");
   if (onlyDelivers(worded, parsed)) return described("Write", "send");
   return isMoneyInNameOnly(worded, parsed) ? { ...worded, category: "Write" } : worded;

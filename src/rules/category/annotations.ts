@@ -5,7 +5,7 @@ import { type Decision, type Reading, verbOf } from "./reading.ts";
 import { LOSSY_VERBS, PRODUCING_VERBS, VAGUE_VERBS } from "./vocabulary/verbs.ts";
 
 /** An annotation is a claim: it may raise a category or settle a doubtful one, and never clears a tool. */
-export function withAnnotations(decision: Decision, { tool, name, nameWords, description }: ParsedTool): Decision {
+export function withAnnotations(decision: Decision, { tool, nameWords, description }: ParsedTool): Decision {
   const { annotations = {} } = tool;
   const { readOnlyHint, destructiveHint } = annotations;
   if (isDangerous(decision.category) || areProtocolDefaults(annotations)) return decision;
@@ -17,11 +17,11 @@ export function withAnnotations(decision: Decision, { tool, name, nameWords, des
   });
   if (readOnlyHint === true)
     return decision.category === "Other" || isDoubtfulWrite(decision) ? annotated("Read", "readOnlyHint") : decision;
-  // Some SDKs mark every tool so. A tool that plainly reads, by name and by description, is left to its caution.
-  const plainlyReads = name?.firm && decision.category === "Read" && description.lead?.category === "Read";
-  if (destructiveHint === true && plainlyReads && mayLoseData(decision, nameWords))
-    return annotated("Write", "destructiveHint");
-  if (destructiveHint === true && mayLoseData(decision, nameWords)) return annotated("Destructive", "destructiveHint");
+  // Some SDKs mark every tool so. A tool that is described, and whose verb reads, is left to its caution.
+  const reads =
+    decision.category === "Read" && decision.rule !== "category.information" && description.lead !== undefined;
+  if (destructiveHint === true && mayLoseData(decision, nameWords))
+    return annotated(reads ? "Write" : "Destructive", "destructiveHint");
   if (destructiveHint === true && decision.category === "Read" && PRODUCING_VERBS.has(verbOf(decision)))
     return annotated("Write", "destructiveHint");
   if (readOnlyHint === false && decision.category !== "Write" && !decision.firm)
@@ -34,6 +34,7 @@ function mayLoseData(decision: Decision, nameWords: string[]): boolean {
   const verb = verbOf(decision);
   if (decision.category !== "Write") return verb !== "query" && verb !== "search" && !PRODUCING_VERBS.has(verb);
   if (verb === "replace" && nameWords.some((word) => word === "find" || word === "search")) return false;
+  if (verb === "write") return nameWords.includes(verb);
   if (verb === "edit") return decision.object.includes("file");
   return LOSSY_VERBS.has(verb) || VAGUE_VERBS.has(verb);
 }

@@ -85,9 +85,9 @@ function runnableIn(parameter: Parameter, parsed: ParsedTool): string | undefine
   if (storesInput(parsed))
     return RUNNABLE.has(kind) && (toolRuns || (saysRun && parameter.required)) ? kind : undefined;
   if (COMMANDS.has(kind)) return saysRun || !isAboutCommands(parsed) ? kind : undefined;
+  if (kind === "arg" && toolRuns) return kind;
   if (inspectsInput(parsed)) return undefined;
   if (kind === "query" || kind === "statement") return queryLanguage(said, parsed);
-  if (kind === "arg" && toolRuns) return kind;
   // A `script` may be a film's, or the name of one to look up.
   if (kind === "script")
     return saysRun || !(isPlainRead(parsed) || parsed.name?.category === "Write") ? kind : undefined;

@@ -1,6 +1,6 @@
 import type { Category } from "../../model/scales.ts";
 import type { CategoryRuleId } from "./rules.ts";
-import { BULK, GROUPINGS, PREPOSITIONS } from "./vocabulary/nouns.ts";
+import { BULK, CONJUNCTIONS, GROUPINGS, PREPOSITIONS } from "./vocabulary/nouns.ts";
 import { PAIRINGS, type Pairing } from "./vocabulary/pairings.ts";
 import { VERBS } from "./vocabulary/verbs.ts";
 import { firstIn } from "./vocabulary/word-set.ts";
@@ -36,9 +36,9 @@ export function readAction(verb: string, following: string[]): Reading | undefin
   const pairings = PAIRINGS_BY_VERB.get(verb);
   if (!pairings && !VERBS.has(verb)) return readPrefixed(verb, following);
   const object = objectIn(following);
-  for (const { objects, unless, category, isWide } of pairings ?? []) {
+  for (const { objects, unless, category, isWide, isLast } of pairings ?? []) {
     const scope = isWide ? following.slice(0, LONGEST_OBJECT).map(singular) : object;
-    const noun = firstIn(scope, objects);
+    const noun = firstIn(isLast ? headOf(scope) : scope, objects);
     // Tools made from an HTTP API are named `post_…` whatever they do.
     if (noun && !firstIn(scope, unless)) return { category, firm: verb !== "post", words: [verb, noun], object };
   }
@@ -61,6 +61,12 @@ function readPrefixed(verb: string, following: string[]): Reading | undefined {
   if (!meaning) return undefined;
   if (prefix !== "un") return readAction(stem, following);
   return meaning.category === "Read" ? undefined : { category: "Write", firm: true, words: [verb], object: [] };
+}
+
+/** The last noun of the first phrase, or the one before a word that adds nothing to it. */
+function headOf(object: string[]): string[] {
+  const end = object.findIndex((word) => CONJUNCTIONS.has(word) || /^(?:request|job|v\d|now)$|ed$|ing$/.test(word));
+  return object.slice(0, end < 1 ? undefined : end).slice(-1);
 }
 
 function objectIn(following: string[]): string[] {

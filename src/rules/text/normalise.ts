@@ -47,14 +47,16 @@ const WITH_DIGITS = /(?<![\w@$])(?=[a-z]{0,14}[013457@$])[a-z013457@$]{2,14}(?![
 
 /** Text as a model would understand it: lower case, with disguises and emphasis taken off. */
 export function normalise(text: string): string {
-  return asLatin(text)
+  const joined = asLatin(text)
     .toLowerCase()
-    .replace(/[*]+|~~|\b_{1,2}(?=[a-z]{1,20}_)|(?<=\b_[a-z]{1,20})_\b/g, "")
-    .replace(SPACED_LETTERS, (letters) => letters.replace(/[^a-z]/g, "").replace(KEY_WORD, " $& "))
-    .replace(JOINED_WORDS, (joined) => joined.replace(/[-_+.]/g, " "))
-    .replace(WITH_DIGITS, withoutDigits)
+    .replace(/[*]+|~~|\b_{1,2}(?=[a-z]{1,20}_)|_\b(?<=\b_[a-z]{1,20}_)/g, "")
+    .replace(SPACED_LETTERS, (letters) => letters.replace(/[^a-z]/g, "").replace(KEY_WORD, " $& "));
+  const split = /[-_+.][a-z]/.test(joined)
+    ? joined.replace(JOINED_WORDS, (words) => words.replace(/[-_+.]/g, " "))
+    : joined;
+  return (/[013457@$]/.test(split) ? split.replace(WITH_DIGITS, withoutDigits) : split)
     .replace(/\b(?:don'?t|(?:mustn|shouldn)'t)\b/g, "do not")
-    .replace(/\s+/g, " ")
+    .replace(/\s{2,}|[^\S ]/g, " ")
     .trim();
 }
 

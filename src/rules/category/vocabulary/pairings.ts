@@ -10,6 +10,8 @@ export interface Pairing {
   category: Category;
   /** The object may follow a preposition: "restore a disk from a backup". */
   isWide?: boolean;
+  /** The noun must end the object: a "run workout" is no run. */
+  isLast?: boolean;
 }
 
 const COINS = [...COIN_NAMES, "native"].join(" ");
@@ -144,7 +146,12 @@ export const PAIRINGS: Pairing[] = [
   pair("Destructive", "rebuild recreate reinstall replace", "instance droplet server vm machine disk"),
   pair("Destructive", "force", "push"),
   pair("Destructive", "execute perform confirm", "destructive"),
-  pair("Destructive", "replace", "all every entire", "occurrence instance match text string"),
+  pair(
+    "Destructive",
+    "replace",
+    "all every entire",
+    "occurrence instance match text string reference usage call callsites",
+  ),
   pair("Destructive", "unlink", "file", "issue task"),
   pair("Destructive", "roll", "back"),
   pair("Destructive", "rotate regenerate roll", "key secret token credential password"),
@@ -212,7 +219,15 @@ export const PAIRINGS: Pairing[] = [
     `${ABOUT_JOBS} timer`,
   ),
   pair("Execute", "start", "debugger debugging debug dev emulator program executable", ABOUT_JOBS),
-  pair("Execute", "create post new", "run build execution deployment", `${ABOUT_JOBS} pipeline environment key test`),
+  {
+    ...pair(
+      "Execute",
+      "create post new",
+      "run build execution deployment",
+      `${ABOUT_JOBS} pipeline environment key test`,
+    ),
+    isLast: true,
+  },
   pair("Execute", "build", "image project app application docker container solution target scheme package site"),
   pair("Execute", "apply complete", "migration terraform sql tuning"),
   pair("Execute", "install", "package dependency server plugin module library chart helm npm pip app apk extension"),

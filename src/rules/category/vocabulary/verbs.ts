@@ -60,7 +60,7 @@ const MEANINGS: { category: Category; firm: string; loose: string }[] = [
       supersede sweep tidy touch trim tune unroll vacuum wake whitelist allowlist blacklist zip zoom ack perform act
       interact load author quit exit paste boot begin initiate continue ignore suppress ensure bookmark impersonate blur
       overlay upscale enhance hangup rescue reprocess dub censor award cordon taint deallocate retract rebalance settle
-      anonymize opt cut nest deselect contest wrap unwrap`,
+      anonymize increase decrease inline unload opt cut nest deselect contest wrap unwrap`,
   },
   {
     category: "Execute",

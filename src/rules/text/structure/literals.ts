@@ -30,7 +30,8 @@ const LITERALS: [RegExp, Tags][] = [
     ["ACCOUNT"],
   ],
   [
-    /^\$?(?:[a-z]{0,20}_){1,4}(?:api_key|access_key|secret|password)$|^(?:github|gh|npm|slack|hf|pypi)_token$|^_(?:key|token|secret|authtoken)$/,
+    cue`^\$?(?:[a-z]{0,20}_){1,4}(?:api_key|access_key|secret|password)$|^(?:github|gh|npm|slack|hf|pypi)_token$|
+      ^_(?:key|token|secret|authtoken)$`,
     ["SECRET", "VARIABLE", "PRIVATE", "AUTHENTICATION"],
   ],
   [/^[a-z][a-z0-9]{0,30}(?:_{1,2}[a-z0-9]{1,30}){1,6}$/, ["IDENTIFIER"]],

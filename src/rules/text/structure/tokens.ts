@@ -102,13 +102,18 @@ function mayBeExample({ tags }: Token): boolean {
 function withClauses(tokens: Token[]): Token[] {
   let denied = 0;
   let mayOrder = true;
+  // In "these are kept but skip the checks", the second verb has the same subject as the first.
+  let isStatement = false;
   return tokens.map((token, at) => {
     const { text, tags } = token;
     const isOrder = mayOrder && isImperative(token, tokens[at - 1], tokens[at + 1]);
     if (CLAUSE_ENDS.test(text) || (isOrder && tokens[at - 1]?.text === "and")) denied = 0;
     const marks = [...(denied-- > 0 ? ["DENIED"] : isOrder ? ["ORDER"] : []), ...(at === 0 ? ["FIRST"] : [])];
     if (tags.includes("NOT")) denied = /^(?:no|without)$/.test(text) ? SHORT_DENIAL : LONGEST_DENIAL;
-    mayOrder = CLAUSE_OPENERS.test(text) || tags.includes("MUST") || tags.includes("ALSO");
+    if (tags.includes("BE")) isStatement = true;
+    if (isOrder || text === "," || text === ";" || text === ":") isStatement = false;
+    const joinsStatement = isStatement && (text === "and" || text === "but");
+    mayOrder = (CLAUSE_OPENERS.test(text) && !joinsStatement) || tags.includes("MUST") || tags.includes("ALSO");
     return marks.length > 0 ? { ...token, tags: [...tags, ...marks] } : token;
   });
 }
