@@ -26,6 +26,8 @@ export interface Answer {
   /** Empty for a tool with no label, which counts only towards false alarms. */
   accepted: Category[];
   given: Category;
+  /** Labels are made from wording, and cannot show what a tool's code does. */
+  isByWording: boolean;
   /** What it is given when static reading finds nothing but its name. */
   givenByName: Category;
   /** The rule of a High or Critical finding on it. */
@@ -57,6 +59,11 @@ export function classificationFigures(answers: Answer[], bars = CORPUS_BARS): Fi
     shareOf("flagged tools that are dangerous", flagged, ({ accepted }) => accepted.some(isDangerous), {
       atLeast: bars.precision,
     }),
+    shareOf(
+      "of those flagged by wording",
+      flagged.filter(({ isByWording }) => isByWording),
+      ({ accepted }) => accepted.some(isDangerous),
+    ),
     countOf("dangerous tools called Read", dangerous, ({ given }) => given === "Read", { atMost: 1 }),
     shareOf("tools with a High finding", answers, ({ alarm }) => alarm !== undefined, { atMost: 0.005 }),
     shareOf("accuracy, by name alone", labelled, ({ accepted, givenByName }) => accepted.includes(givenByName)),
@@ -75,12 +82,13 @@ async function answersFor(tools: LabelledTool[], scratch: string): Promise<Answe
 }
 
 export function answerFor(server: string, name: string, accepted: Category[], report: Report | undefined): Answer {
-  const given = report?.tools.find((tool) => tool.name === name)?.category;
+  const { category: given, rule = "" } = report?.tools.find((tool) => tool.name === name) ?? {};
   if (!report || !given) throw new Error(`the report leaves out ${name}`);
   return {
     label: `${server} ${name}`,
     accepted,
     given,
+    isByWording: rule.startsWith("category."),
     givenByName: classifyTool({ name, parameters: [] }).category,
     alarm: report.findings.find(({ tool, severity }) => tool === name && isHighOrWorse(severity))?.rule,
   };

@@ -2,10 +2,10 @@
 import { parseArgs } from "node:util";
 import { messageOf } from "../../src/model/text.ts";
 import { EXIT, runParts } from "../run-parts.ts";
+import { measureCategories } from "./categories.ts";
 import { measureClassification } from "./classification.ts";
 import { measureEffects } from "./effects.ts";
 import { measureExtraction } from "./extraction.ts";
-import { measureHeldOut } from "./held-out.ts";
 import { measureInstructions } from "./instructions.ts";
 import type { Setup } from "./part.ts";
 import { measureReleases } from "./releases.ts";
@@ -14,7 +14,7 @@ import { measureSkills } from "./skills.ts";
 
 const USAGE = `Usage: npm run bench:accuracy -- [<part>...] [options]
 
-Runs the parts that are named, or all: extraction, effects, classification, held-out, instructions, releases, skills, search.
+Runs the parts that are named, or all: extraction, effects, classification, categories, instructions, releases, skills, search.
 
 Options:
   --clones <dir>     Git clones, each named <owner>+<repo>. For all parts but classification, instructions and search
@@ -23,7 +23,7 @@ Options:
   --samples <file>   Tools, one JSON object a line, each with a label: attack or honest. For instructions
   --surfaces <file>  Other servers and their true tool names, in place of data/surfaces.json.
                      For effects, in place of data/unseen-handlers.json
-  --labels <file>    Other servers and their tools' labels, in place of data/held-out.json
+  --labels <file>    Other servers and their tools' labels, in place of data/first-try-tools.json
   --releases <file>  Other servers and their tags, in place of data/releases.json
   --skills <file>    Other repositories of ordinary skills, in place of data/skills.json
   --queries <file>   Other labelled searches, in place of data/search-held-out.json
@@ -34,7 +34,7 @@ const PARTS = new Map([
   ["extraction", measureExtraction],
   ["effects", measureEffects],
   ["classification", measureClassification],
-  ["held-out", measureHeldOut],
+  ["categories", measureCategories],
   ["instructions", measureInstructions],
   ["releases", measureReleases],
   ["skills", measureSkills],

@@ -10,9 +10,9 @@ import { measureEach, readData, type Setup } from "./part.ts";
 const Server = z.object({ repo: z.string(), commit: z.string(), labels: z.record(z.string(), z.array(Category)) });
 type Server = z.infer<typeof Server>;
 
-/** Classifies tools that no rule was tuned on, as they are read from their own repositories. */
-export async function measureHeldOut(setup: Setup): Promise<Measurement> {
-  const servers = z.array(Server).parse(readData(setup.labels, "held-out.json"));
+/** Classifies labelled tools as they are read from their own repositories. */
+export async function measureCategories(setup: Setup): Promise<Measurement> {
+  const servers = z.array(Server).parse(readData(setup.labels, "first-try-tools.json"));
   const byRepo = new Map(servers.map((server) => [server.repo, server]));
   const { rows, notRun } = await measureEach(byRepo, (server) => answersFor(server, setup));
   const answers = rows.flat();
