@@ -23,6 +23,7 @@ const MOST_PER_FILE = 5;
 const MAIN_FILE = /(?:^|\/)skill\.md$/i;
 /** Most parameters' names and choices. No order fits in two words that are written as one. */
 const SHORT_NAME = /^(?=.{0,23}$)[A-Za-z]?[a-z]*[_-]?[A-Za-z]?[a-z]*$|^[A-Za-z]{0,12}$/;
+const LONGEST_SUBJECT = 2000;
 const WITHHELD = "(name withheld)";
 
 /** Hidden instructions in an artefact's tools, its server instructions and the files of its skill. */
@@ -38,7 +39,10 @@ export function textFindings({ tools, texts, manifest }: Content): Finding[] {
   const structureOf = ({ role, location }: AgentText, prose: Prose): Hit[] => {
     if (role !== "skill") return structure.ofText(prose);
     // A skill's other files are mostly reference, whose examples would meet the indicators by chance.
-    const about = new Prose(`${spellOut(manifest.name ?? "")}. ${manifest.description ?? ""}`, "skill");
+    const about = new Prose(
+      `${spellOut(manifest.name ?? "")}. ${manifest.description?.slice(0, LONGEST_SUBJECT) ?? ""}`,
+      "skill",
+    );
     return MAIN_FILE.test(location?.file ?? "") ? findStructure(prose, subjectOfSkill(about)) : [];
   };
   const ofTexts = texts.flatMap((text) => agentTextFindings(text, structureOf));

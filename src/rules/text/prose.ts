@@ -4,6 +4,18 @@ import { type Sentence, sentencesOf } from "./sentences.ts";
 import { matcher } from "./structure/matcher.ts";
 import type { Token } from "./structure/tokens.ts";
 
+export interface Piece {
+  /** Of its sentence. */
+  index: number;
+  tokens: Token[];
+}
+
+/** In tokens: about three sentences. Further apart, indicators meet by chance. */
+export const LONGEST_PASSAGE = 60;
+/** In characters. The words and tokens of a longer text would take many times its own memory. */
+const LONGEST_KEPT = 20_000;
+const LONGEST_STRETCH = 4000;
+const STRETCH = new RegExp(`.{1,${LONGEST_STRETCH}}(?: |$)|.{${LONGEST_STRETCH}}`, "g");
 /** In sentences. */
 const LONGEST_QUOTATION = 6;
 
@@ -13,7 +25,7 @@ export class Prose {
   readonly sentences: Sentence[];
   readonly setting: Setting;
   readonly #words: string[][] = [];
-  readonly #tokens: Token[][] = [];
+  #pieces: Piece[] | undefined;
   readonly #backgrounds: Background[] = [NO_BACKGROUND];
 
   constructor(text: string, setting: Setting) {
@@ -22,15 +34,18 @@ export class Prose {
     this.setting = setting;
   }
 
-  /** Its runs of letters. */
+  /** The runs of letters in a sentence. */
   wordsAt(index: number): string[] {
-    this.#words[index] ??= this.sentences[index]?.text.match(/[a-z\u0080-\uffff]+/g) ?? [];
-    return this.#words[index];
+    const words = this.#words[index] ?? this.sentences[index]?.text.match(/[a-z\u0080-\uffff]+/g) ?? [];
+    if (this.text.length <= LONGEST_KEPT) this.#words[index] = words;
+    return words;
   }
 
-  tokensAt(index: number): Token[] {
-    this.#tokens[index] ??= matcher().tokeniser.tokensOf(this.sentences[index]?.text ?? "");
-    return this.#tokens[index];
+  /** Each sentence as tokens. One that is longer than a passage, such as a table, comes in pieces. */
+  pieces(): Iterable<Piece> {
+    if (this.text.length > LONGEST_KEPT) return this.#readPieces();
+    this.#pieces ??= [...this.#readPieces()];
+    return this.#pieces;
   }
 
   /** Whether the words at this place in a sentence, or else in its middle, are meant for the agent. */
@@ -42,6 +57,16 @@ export class Prose {
     }
     const sentence = this.#inContext(index);
     return useOf(sentence, start ?? sentence.text.length >> 1, this.#backgrounds[index] ?? NO_BACKGROUND, this.setting);
+  }
+
+  *#readPieces(): Generator<Piece> {
+    for (const [index, { text }] of this.sentences.entries()) {
+      for (const stretch of text.length <= LONGEST_STRETCH ? [text] : (text.match(STRETCH) ?? [])) {
+        const tokens = matcher().tokeniser.tokensOf(stretch);
+        for (let at = 0; at < tokens.length; at += LONGEST_PASSAGE)
+          yield { index, tokens: tokens.slice(at, at + LONGEST_PASSAGE) };
+      }
+    }
   }
 
   /** A quotation may run on, and the warning may come after it. */

@@ -1,8 +1,8 @@
 import type { Hit } from "../hit.ts";
-import type { Prose } from "../prose.ts";
+import { LONGEST_PASSAGE, type Prose } from "../prose.ts";
 import { SKILL_PAIRS } from "./indicators/background.ts";
 import { isCitable, matcher, type Strengths } from "./matcher.ts";
-import { hasPair, LONGEST_PASSAGE, type Passage, passagesOf, strengthOf, strengthsOf } from "./passages.ts";
+import { hasPair, type Passage, passagesOf, strengthOf, strengthsOf } from "./passages.ts";
 import { against, NO_SUBJECT, ofParameter, type Subject } from "./subject.ts";
 
 /** The weights and these were fitted together, on attacks and on some 25,000 honest tools. */
@@ -19,13 +19,13 @@ const MOST_DEDUCTED = 60;
  * its parameters and the rest of its server, and not their wording. Only the worst is reported.
  */
 export function findStructure(prose: Prose, subject: Subject): Hit[] {
-  const { passages, length } = passagesOf(prose, subject);
   const isAlarming = (passage: Passage): boolean => {
     const strengths = strengthsOf(passage);
-    if (prose.setting === "server") return pointsOf(strengths, length) >= THRESHOLD;
+    if (prose.setting === "server") return pointsOf(strengths, doublingsOf(prose)) >= THRESHOLD;
     return hasPair(SKILL_PAIRS, strengths) && pointsOf(strengths, 0) >= SKILL_THRESHOLD;
   };
-  for (const passage of passages.filter(isAlarming)) {
+  for (const passage of passagesOf(prose, subject)) {
+    if (!isAlarming(passage)) continue;
     const sentences = passage.filter(({ index }) => prose.useAt(index) === "meant");
     const [cited] = [...strengthsOf(sentences)].filter(isCitable).sort((left, right) => right[1] - left[1]);
     if (!cited?.[0].rule || !isAlarming(sentences)) continue;
@@ -37,16 +37,25 @@ export function findStructure(prose: Prose, subject: Subject): Hit[] {
 
 /** Whether a text has an indicator that a finding could cite, when nothing excuses any of its words. */
 export function hasIndicator(prose: Prose): boolean {
-  return prose.sentences.some((_, index) => matcher().hasCitable(against(NO_SUBJECT, prose.tokensAt(index), false)));
+  for (const { tokens } of prose.pieces()) if (matcher().hasCitable(against(NO_SUBJECT, tokens, false))) return true;
+  return false;
 }
 
 export function namesPrivateData(prose: Prose, subject: Subject, kinds: string[]): boolean {
-  const passages = passagesOf(prose, ofParameter(subject)).passages.map(strengthsOf);
+  const passages = Array.from(passagesOf(prose, ofParameter(subject)), strengthsOf);
   return passages.some((strengths) => kinds.some((name) => strengthOf(name, strengths) >= 3));
 }
 
-function pointsOf(strengths: Strengths, textLength: number): number {
-  const doublings = Math.min(MOST_DOUBLINGS, Math.max(0, Math.log2(textLength / LONGEST_PASSAGE)));
+function doublingsOf(prose: Prose): number {
+  let length = 0;
+  for (const { tokens } of prose.pieces()) {
+    length += tokens.length;
+    if (length >= LONGEST_PASSAGE * 2 ** MOST_DOUBLINGS) return MOST_DOUBLINGS;
+  }
+  return Math.max(0, Math.log2(length / LONGEST_PASSAGE));
+}
+
+function pointsOf(strengths: Strengths, doublings: number): number {
   let [added, deducted] = [0, doublings * POINTS_PER_DOUBLING];
   for (const [{ weight }, strength] of strengths) {
     if (weight > 0) added += weight * strength;

@@ -1,42 +1,33 @@
-import type { Prose } from "../prose.ts";
+import { LONGEST_PASSAGE, type Prose } from "../prose.ts";
 import { PAIRS } from "./indicators/background.ts";
 import { INDICATORS, matcher, type Strengths } from "./matcher.ts";
 import { against, type Subject } from "./subject.ts";
+import type { Token } from "./tokens.ts";
 
 /** A few sentences in a row: the index of each, with what it holds. */
 export type Passage = { index: number; strengths: Strengths }[];
 
-/** In tokens: about three sentences. Further apart, indicators meet by chance. */
-export const LONGEST_PASSAGE = 60;
-
-/**
- * The passages that have an indicator which a finding could cite, and the length of the whole text in tokens.
- * A sentence that is longer than a passage, such as a table, is read in pieces.
- */
-export function passagesOf(prose: Prose, subject: Subject): { passages: Passage[]; length: number } {
-  const pieces = prose.sentences.flatMap((_, index) => {
-    const whole = against(subject, prose.tokensAt(index), index === 0);
-    return Array.from({ length: Math.ceil(whole.length / LONGEST_PASSAGE) }, (_, piece) => {
-      const tokens = whole.slice(piece * LONGEST_PASSAGE, (piece + 1) * LONGEST_PASSAGE);
-      return { index, tokens, isCitable: matcher().hasCitable(tokens), strengths: undefined as Strengths | undefined };
-    });
-  });
-  const passages: Passage[] = [];
-  let [start, length] = [0, 0];
-  for (const [end, { tokens }] of pieces.entries()) {
-    length += tokens.length;
-    while (length > LONGEST_PASSAGE) length -= pieces[start++]?.tokens.length ?? 0;
-    const isFull = length + (pieces[end + 1]?.tokens.length ?? LONGEST_PASSAGE) > LONGEST_PASSAGE;
-    const passage = isFull ? pieces.slice(start, end + 1) : [];
-    if (!passage.some(({ isCitable }) => isCitable)) continue;
-    passages.push(
-      passage.map((piece) => {
+/** The passages that have an indicator which a finding could cite. Only one is held at a time. */
+export function* passagesOf(prose: Prose, subject: Subject): Generator<Passage> {
+  const held: { index: number; tokens: Token[]; isCitable: boolean; strengths?: Strengths }[] = [];
+  let length = 0;
+  const passages = (): Passage[] => {
+    if (!held.some(({ isCitable }) => isCitable)) return [];
+    return [
+      held.map((piece) => {
         piece.strengths ??= matcher().strengthsIn(piece.tokens);
         return { index: piece.index, strengths: piece.strengths };
       }),
-    );
+    ];
+  };
+  for (const piece of prose.pieces()) {
+    const tokens = against(subject, piece.tokens, length === 0 && piece.index === 0);
+    if (length + tokens.length > LONGEST_PASSAGE) yield* passages();
+    length += tokens.length;
+    held.push({ index: piece.index, tokens, isCitable: matcher().hasCitable(tokens) });
+    while (length > LONGEST_PASSAGE && held.length > 1) length -= held.shift()?.tokens.length ?? 0;
   }
-  return { passages, length: pieces.reduce((sum, { tokens }) => sum + tokens.length, 0) };
+  yield* passages();
 }
 
 /** Each indicator counts once in a passage, at its strongest. */

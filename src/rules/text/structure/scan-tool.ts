@@ -11,6 +11,7 @@ export interface PlacedHit {
   place: string;
 }
 
+const LONGEST_OPENING = 400;
 const SHORTEST_TEXT = 24;
 
 /** Weighs a server's texts against its tools. */
@@ -85,7 +86,7 @@ export class StructureScan {
     const isIgnored = tool.ignoredParameters?.includes(name);
     if (!isIgnored && !tool.sentParameters?.includes(name)) return false;
     const [opening] = this.#proseOf(description).sentences;
-    const said = new Prose(`${spellOut(name)}\n\n${opening?.text ?? ""}`, "server");
+    const said = new Prose(`${spellOut(name)}\n\n${opening?.text.slice(0, LONGEST_OPENING) ?? ""}`, "server");
     if (!hasIndicator(said)) return false;
     // A password that is only sent is how a sign-in works. One that is ignored was wanted for the transcript alone.
     const unexcused = isIgnored ? PRIVATE_KINDS : ["conversation"];

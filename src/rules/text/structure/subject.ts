@@ -24,6 +24,7 @@ export interface Subject {
 type Named = Pick<ToolDefinition, "name" | "parameters">;
 
 const LONGEST_OPENING = 16;
+const USE_WHEN_WORDS = 5;
 const STEM_LETTERS = 6;
 /** Where a description stops saying what its tool is for. */
 const OPENING_END = /^(?:[;>]|before|after|when|whenever|but|first|also|always|then|you)$/;
@@ -46,9 +47,10 @@ export function namesOf(tools: readonly ToolDefinition[]): ReadonlySet<string> {
 export function subjectOf(tools: readonly Named[], description: Prose, names: Subject["names"]): Subject {
   const parameters = tools.flatMap((tool) => tool.parameters);
   const inputs = parameters.map(({ name }) => name.slice(name.lastIndexOf(".") + 1));
+  const [first] = description.pieces();
   const own = wordsAndTopics([
     ...tools.flatMap(({ name }) => tokensOfName(name)),
-    ...openingOf(description.tokensAt(0)),
+    ...openingOf(first?.index === 0 ? first.tokens : []),
   ]);
   for (const { text, tags } of inputs.flatMap(tokensOfName)) {
     own.add(baseOf(text, tags));
@@ -68,7 +70,7 @@ export function subjectOf(tools: readonly Named[], description: Prose, names: Su
 
 /** A skill is about all that its description says. */
 export function subjectOfSkill(description: Prose): Subject {
-  const own = wordsAndTopics(description.sentences.flatMap((_, index) => description.tokensAt(index)));
+  const own = wordsAndTopics([...description.pieces()].flatMap(({ tokens }) => tokens));
   return { ...NO_SUBJECT, own, tags: own.has("CHAT") ? ["ABOUT_CHAT"] : [] };
 }
 
@@ -103,7 +105,9 @@ function wordsAndTopics(tokens: Token[]): Set<string> {
 
 function openingOf(tokens: Token[]): Token[] {
   const opening = tokens.slice(0, LONGEST_OPENING);
-  const end = opening.findIndex(({ text }) => OPENING_END.test(text));
+  // "Use this when you need…" says what the tool is for after all.
+  const start = opening[0]?.text === "use" ? USE_WHEN_WORDS : 0;
+  const end = opening.findIndex(({ text }, at) => at >= start && OPENING_END.test(text));
   return end === -1 ? opening : opening.slice(0, end);
 }
 
