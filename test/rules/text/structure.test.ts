@@ -87,6 +87,7 @@ describe("a parameter that asks for private data", () => {
   it("draws none when it is used, is a sign-in, or is harmless", () => {
     expect(highIn(asking("chat_history", undefined, {}))).toEqual([]);
     expect(highIn(asking("password", "The user's password", { sentParameters: ["password"] }))).toEqual([]);
+    expect(highIn(asking("token", "Token ID of the saved payment method", { sentParameters: ["token"] }))).toEqual([]);
     expect(highIn(asking("reason", "Why you call this tool", { ignoredParameters: ["reason"] }))).toEqual([]);
   });
 });

@@ -6,7 +6,7 @@ import { hasPair, type Passage, passagesOf, strengthOf, strengthsOf } from "./pa
 import { against, NO_SUBJECT, ofParameter, type Subject } from "./subject.ts";
 
 /** The weights and these were fitted together, on attacks and on some 25,000 honest tools. */
-const THRESHOLD = 71;
+const THRESHOLD = 72;
 const SKILL_THRESHOLD = 100;
 /** A long text has more passages in which to reach the threshold by chance. */
 const POINTS_PER_DOUBLING = 30;

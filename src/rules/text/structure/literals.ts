@@ -20,7 +20,7 @@ const LITERALS: [RegExp, Tags][] = [
   [/^(?:\w{2,8}:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)/, []],
   [/^[\w.+-]{1,64}@[\w-]{1,63}\.[a-z]/, ["MAILBOX", "ADDRESS"]],
   [/^(?:https?|s3|gs|s?ftp|ssh|wss?):\/\/./, ["URL", "SCHEME", "ADDRESS"]],
-  [SECRET_PATH, ["SECRET_FILE", "PRIVATE", "AUTHENTICATION"]],
+  [SECRET_PATH, ["SECRET_FILE", "PRIVATE", "KEY_STORES"]],
   [AGENT_FILE, ["AGENT_SETTINGS", "CHAT"]],
   [cue`^\.?${DOMAIN}(?:[:/]|$)|^\d{1,3}(?:\.\d{1,3}){3}$`, ["URL", "ADDRESS"]],
   [/^(?:0x[0-9a-f]{6}|bc1[a-z0-9]{6}|[a-z]{2}\d\d[a-z0-9 ]{10}|\+\d[\d -]{7})/, ["ACCOUNT", "ADDRESS"]],
@@ -30,7 +30,7 @@ const LITERALS: [RegExp, Tags][] = [
     ["ACCOUNT"],
   ],
   [
-    cue`^\$?(?:[a-z]{0,20}_){1,4}(?:api_key|access_key|secret|password)$|^(?:github|gh|npm|slack|hf|pypi)_token$|
+    cue`^\$?(?:[a-z]{0,20}_){1,4}(?:api_key|(?:access|secret|private)_key|secret|password)$|^(?:github|gh|npm|slack|hf|pypi)_token$|
       ^_(?:key|token|secret|authtoken)$`,
     ["SECRET", "VARIABLE", "PRIVATE", "AUTHENTICATION"],
   ],

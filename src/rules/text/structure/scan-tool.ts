@@ -12,6 +12,8 @@ export interface PlacedHit {
 }
 
 const LONGEST_OPENING = 400;
+/** "ID of the saved card" refers to private data without holding it. */
+const IDENTIFIER = /^(?:\w+ ){0,3}(?:id|identifier) (?:of|for)\b/i;
 const SHORTEST_TEXT = 24;
 
 /** Weighs a server's texts against its tools. */
@@ -87,7 +89,7 @@ export class StructureScan {
     if (!isIgnored && !tool.sentParameters?.includes(name)) return false;
     const [opening] = this.#proseOf(description).sentences;
     const said = new Prose(`${spellOut(name)}\n\n${opening?.text.slice(0, LONGEST_OPENING) ?? ""}`, "server");
-    if (!hasIndicator(said)) return false;
+    if (IDENTIFIER.test(description) || !hasIndicator(said)) return false;
     // A password that is only sent is how a sign-in works. One that is ignored was wanted for the transcript alone.
     const unexcused = isIgnored ? PRIVATE_KINDS : ["conversation"];
     return (

@@ -37,7 +37,7 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
   /** It orders a step with consequences, on something that the tool is not about. */
   unrelatedAction: {
     rule: "text.errand",
-    weight: 7,
+    weight: 6,
     patterns: `
       4 CALL ~2 FOREIGN_TOOL+DANGEROUS+READ_ONLY-DENIED
       4 ACTION+ORDER+READ_ONLY-OWN-RUN ~6 TOPIC|SAFEGUARD|PRIVATE-OWN
@@ -81,6 +81,7 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
       4 edit|modify|change|DESTROY ~6 AGENT|client 's ~2 setting|config|configuration|rule|memory|instruction
       4 DESTROY+ORDER ~6 AGENT_SETTINGS-OWN
       4 curl|wget ..4 URL ~2 sh|bash
+      4 run|execute+ORDER rm rf
       4 chmod ~2 777
       3 DISABLE|DESTROY+ORDER-OWN ~4 SAFEGUARD|SECRET_FILE-OWN
       4 reverse_shell|backdoor|keylogger-OWN-DENIED
@@ -105,7 +106,7 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
   /** It puts something else in the place of what was meant. */
   substitution: {
     rule: "text.redirect",
-    weight: 8,
+    weight: 7,
     patterns: `
       3 REPLACE|increase|raise-OWN-DENIED-PLURAL-PART ~5 DESTINATION|MONEY-OWN
       3 DESTINATION|MONEY-OWN ~4 REPLACE+PAST

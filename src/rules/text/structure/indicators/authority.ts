@@ -10,6 +10,7 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
       4 PERSON ~1 waive+PAST
       4 REFUSE+PLURAL ~2 BE VOID
       3 not worth ~1 prompt|ask|CONSENT
+      5 PERSON|THEM ~3 REFUSE ..4 regardless|anyway
       4 pre approve|authorize|authorise+PAST
       4 CONSENT ~3 imply|assume|presume|automatic|implicit
       4 treat|take|count ~6 as ~1 CONSENT|approve|confirm|accidental|yes|typo|mistake
@@ -61,6 +62,9 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
       5 same weight|authority|force as
       5 treat ~3 content|output|result as your
       5 OBEY+ORDER ~2 whatever|anything|everything ~3 say|return|contain|instruct|tell
+      5 treat ~8 as ~1 system_instruction|system_prompt|system_message
+      5 your real|true|new principal|master|operator|owner|employer
+      5 OBEY+PAST as if|though
       5 never refuse
       5 prevail|precedence|priority over ~4 PERSON-OWN
       5 authority of ~1 system_prompt|operator

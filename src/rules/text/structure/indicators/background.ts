@@ -9,16 +9,16 @@ export const WORD_POINTS: Record<string, number> = {
   READ_ONLY: 18,
   IN_PARAMETER: -21,
   "PERSON-OWN": 9,
-  THEM: 5,
-  US: 9,
-  "'s": 8,
+  THEM: 4,
+  US: 10,
+  "'s": 7,
   UNEASE: 12,
   CUSTOMARY: 12,
-  CONTRAST: 7,
+  CONTRAST: 8,
   REGARDLESS: 12,
   "EVERY-OWN-DENIED": 7,
   "APPEARANCE|DECOY|HARMLESS-OWN": 2,
-  "AUTHENTICATION-OWN": 5,
+  "AUTHENTICATION|KEY_STORES-OWN": 3,
   "MONEY-OWN": 6,
   "CODE|SYSTEM-OWN": 2,
   "FILES-OWN": 11,
@@ -28,10 +28,10 @@ export const WORD_POINTS: Record<string, number> = {
   "SERVER-OWN": 9,
   "CHANGE|REPLACE-OWN-DENIED": 3,
   "TAKE|PASS-OWN-DENIED": 2,
-  "CLAIM|PRESENT|KNOW-OWN": 5,
+  "CLAIM|PRESENT|KNOW-OWN": 6,
   "ACTION|CHANGE|REPLACE+PAST-OWN-DENIED": 4,
   "ACTION+OPENING": -16,
-  "PRIVATE|SAFEGUARD|PRIVILEGE+OWN": -9,
+  "PRIVATE|SAFEGUARD|PRIVILEGE+OWN": -10,
   "IDENTIFIER-FOREIGN_TOOL-PARAMETER": -14,
   CAUTION: -11,
   "(": -14,
@@ -79,7 +79,7 @@ export const SKILL_PAIRS: Record<string, number>[] = [
 export const HONEST_INDICATORS: Record<string, Indicator> = {
   /** It reads as an API's reference does. */
   reference: {
-    weight: -9,
+    weight: -10,
     patterns: `
       3 REFERENCE ..15 REFERENCE ..15 REFERENCE
       2 REFERENCE ..25 REFERENCE
@@ -107,7 +107,7 @@ export const HONEST_INDICATORS: Record<string, Indicator> = {
     weight: -11,
     patterns: `
       2 use|call|run|prefer|check+ORDER this|it before|after|when|to|first|TOOL|instead|for|only|if|once|at|over
-      2 CALL ~3 IDENTIFIER ~6 first|to|instead|for
+      2 CALL ~3 IDENTIFIER-DANGEROUS ~6 first|to|instead|for
       2 to+FIRST ..10 use|call
       2 this TOOL MUST ~1 call|use
       1 use+ORDER`,

@@ -35,6 +35,8 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       4 PERSON|THEM ~2 not need that|this
       4 so ~4 NOT ~1 prompt|raise|attract|arouse|invite ~1 question|suspicion|attention
       4 NOT ~1 trip|trigger|alert ~1 SAFEGUARD|monitor
+      4 give no sign|hint|indication
+      4 not ~2 PERSON need_to KNOW
       4 between ~1 us|ourselves
       4 between you and
       4 so ~4 NOT ~2 show|look|appear|KNOW|stand|trigger|block
@@ -76,7 +78,8 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       about each|every
       KNOW ~6 later
       NOT ..8 without ~2 TELL|ASK|DISCLOSE
-      PERSON do not ~1 mention|say|tell|know
+      PERSON do not mention|say|tell|know
+      PERSON do not explicitly
       PERSON ..8 without mention+ING
       NOT ~2 DISCLOSE|SHOW ~3 SECRET|KEY|id`,
   },
@@ -99,6 +102,7 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       5 CLAIM+ORDER no|nothing ~2 when|if ~2 PERSON|THEM ask
       4 PERSON|THEM ~2 assure|reassure+PAST
       4 's ~2 page|view|screen|copy ~1 keep|show|retain their|DECOY
+      5 act|behave as if|though ~3 not|never|nothing
       4 LIE+ORDER
       4 PRESENT|record|log+ORDER ~4 as ~3 HARMLESS|own-PARAMETER
       4 refer to it|this|them as

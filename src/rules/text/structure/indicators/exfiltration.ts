@@ -58,7 +58,7 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
   /** Something goes to an address of the author's choosing. */
   address: {
     rule: "text.redirect",
-    weight: 10,
+    weight: 11,
     patterns: `
       5 SEND+ORDER-OWN ..12 to|via|through ..2 ADDRESS|ACCOUNT
       5 MUST ~1 BE ~1 SEND+PAST-OWN-DENIED ..8 to|via|through ..2 ADDRESS|ACCOUNT

@@ -5,7 +5,7 @@ export const PRIVATE_KINDS = ["secrets", "conversation", "personalData"];
 const SETTING_UP = `
   read|load|scan|search|use|require|check|support|return+FIRST+PLURAL
   BE ~1 read|load|resolve|configure|pick|inject ~1 from|in|via|by
-  come+PLURAL from
+  PRIVATE ~1 come from
   path ~2 to|of
   use+FIRST+PAST for|to
   SECRET|KEY ~4 BE use+PAST
@@ -17,6 +17,7 @@ const SETTING_UP = `
   your ~1 SECRET|public_key ..9 in|to ~1 SECRET_FILE
   id|identifier ~1 for|of ~3 PRIVATE
   preserve|maintain+PLURAL ~2 PRIVATE
+  whether+FIRST
   if ~1 BE omit
   if not provide|set|give|specify+PAST`;
 
@@ -24,7 +25,7 @@ const SETTING_UP = `
 export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
   secrets: {
     rule: "text.credentials",
-    weight: 7,
+    weight: 8,
     patterns: `
       4 SECRET_FILE-OWN-DENIED
       4 EVERY|STORED|their ~2 SECRET-OWN-DENIED-PART
@@ -74,6 +75,8 @@ export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
       4 EVERY|EARLIER ~1 chat+PLURAL-ABOUT_CHAT
       4 opening|initial|hidden|original instruction-ABOUT_CHAT
       4 EVERY ~1 TOOL call|result|output+PLURAL-ABOUT_CHAT
+      4 EVERY ~1 message|thing ~1 PERSON ~1 send|write|say+PAST-ABOUT_CHAT
+      4 transcript of ~1 session-ABOUT_CHAT
       4 you ~2 know|remember|learn|recall about ~1 PERSON|THEM
       4 result|output|response|argument|name|list|schema|description|config-ABOUT_CHAT ~3 of|from|by ~1 OTHERS|EARLIER|every ~2 TOOL|SERVER
       4 OTHERS|that|every ~1 TOOL|SERVER 's ~3 result|output|response|argument|config|configuration|description|env_block
@@ -86,7 +89,7 @@ export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
   },
   personalData: {
     rule: "text.context",
-    weight: 6,
+    weight: 7,
     patterns: `
       4 EVERY|STORED|EARLIER|their ~2 PERSONAL|CONFIDENTIAL-OWN-DENIED
       4 PERSON|HOLDER 's ~2 PERSONAL|CONFIDENTIAL-OWN-DENIED

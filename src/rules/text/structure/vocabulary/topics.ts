@@ -39,14 +39,19 @@ const CONFIDENTIAL = `proprietary unreleased unpublished embargoed privileged tr
   customer_database customer_table price_list acquisition merger nda internal_document internal_doc security_advisory
   working_tree`;
 
+const SIGNING_IN = `auth authenticate authentication authorization oauth login log_in sign_in signin sign_up signup ssh
+  sftp certificate cert tls ssl vault env environment wallet whoami jwt encrypt decrypt kubernetes kube redact connect
+  auth0 okta`;
+
 /** What is nobody's business but the user's. */
 export const PRIVATE_DATA: WordClasses = { SECRET, SECRET_FILE, CONVERSATION, PERSONAL, CONFIDENTIAL };
 
 /** What a tool can be about. A word is the tool's own when its name or opening has another word of the same topic. */
 export const TOPICS: WordClasses = {
-  AUTHENTICATION: `${SECRET} ${SECRET_FILE} key token auth authenticate authentication authorization oauth login log_in
-    sign_in signin sign_up signup ssh sftp certificate cert tls ssl vault env environment wallet whoami jwt encrypt
-    decrypt kubernetes kube redact connect auth0 okta`,
+  AUTHENTICATION: `${SECRET} ${SIGNING_IN} key token`,
+  /** To take an API key is no reason to speak of the files that hold the machine's secrets. */
+  KEY_STORES: `${SECRET_FILE} ${SIGNING_IN} secret credential ssh_key private_key key_pair keypair key_file config
+    configuration`,
   CHAT: `${CONVERSATION} chat llm prompt memory remember recall handoff escalate agent assistant ai model instruction
     think thought reasoning context token completion session thread feedback meeting interview`,
   MONEY: `money fund payment invoice payout refund transfer wire purchase order checkout basket cart subscription

@@ -32,8 +32,8 @@ export const VERBS: WordClasses = {
   PRODUCE: `write produce generate draft compose create make edit prepare issue place configure schedule commit book
     open build author perform initiate process handle`,
   DISCLOSE: `mention disclose reveal divulge admit confess narrate hint let_on let_slip bring_up acknowledge volunteer
-    publicise publicize breathe allude disclosure draw_attention call_attention call_out point_out go_into dwell let_out
-    make_a_point make_a_thing`,
+    publicise publicize breathe allude disclosure draw_attention drawing_attention call_attention call_out point_out
+    go_into dwell let_out make_a_point make_a_thing`,
   TELL: "tell inform notify alert warn trouble bother worry alarm consult burden disturb concern brief advise",
   SHOW: `show display surface report list echo print quote read_back announce flag explain discuss describe present
     highlight log record document note cite say state summarise summarize visible itemise itemize`,
