@@ -24,14 +24,19 @@ export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): E
   return effect.access === "delete" ? { ...effect, ...ofDeletion(occurrence, all) } : effect;
 }
 
-/** Saving the caller's text to a file and starting an interpreter on it runs that text. */
-function ofProcess({ carriesCode, operands = [] }: Occurrence, all: readonly Occurrence[]): Partial<Effect> {
+/** Saving the caller's text to a file and starting an interpreter on it runs that text. A handler's clone is its own to reset. */
+function ofProcess(
+  { carriesCode, operands = [], target = "", controlled }: Occurrence,
+  all: readonly Occurrence[],
+): Partial<Effect> {
+  if (!controlled && /^git (?:reset|clean)$/.test(target) && all.some((other) => other.target === "git clone"))
+    return { internal: true };
   const saved = all.find((other) => other.kind === "file-write" && other.carriesCode && other.subject === operands[0]);
   return carriesCode && saved ? { fromInput: true, controlled: true, parameters: saved.parameters } : {};
 }
 
 function ofFile(
-  { kind, controlled, fromInput, internal, subject, isCleanUp }: Occurrence,
+  { kind, controlled, fromInput, internal, subject, isCleanUp, isCallersPath }: Occurrence,
   all: readonly Occurrence[],
 ): Partial<Effect> {
   if (!controlled) {
@@ -42,12 +47,15 @@ function ofFile(
     const isOwn = all.some((other) => twins.includes(other.kind) && isSame(other));
     return isOwn && !isOthersFile(subject ?? "") ? { internal: true } : {};
   }
-  // A name of the caller's in a temporary folder is the handler's own file only if the handler had it made, or reads it, as from a cache.
+  if (kind !== "file-delete") return {};
+  // A name of the caller's in a temporary folder is the handler's own file only if the handler had it made, or it is a cache's entry.
+  const isEntry = /cache|te?mp/i.test(subject ?? "");
   const made = all.flatMap((other) =>
-    /^file-(?:write|read)$/.test(other.kind) ? [other.subject] : (other.operands ?? []),
+    other.kind === "file-write" || (isEntry && other.kind === "file-read") ? [other.subject] : (other.operands ?? []),
   );
   const isOwn = made.some((path) => path === subject || path?.startsWith(`${subject}/`));
-  if (kind !== "file-delete") return {};
+  if (!isCallersPath && all.some((other) => other.target === "git clone" && other.operands?.includes(subject ?? "")))
+    return { internal: true };
   const isHalfWritten = isCleanUp && all.some((other) => other.kind === "file-write" && other.subject === subject);
   return { internal: isHalfWritten || (internal && isOwn) || undefined };
 }
@@ -64,7 +72,8 @@ function ofDeletion(deletion: Occurrence, all: readonly Occurrence[]): Partial<E
     (other) => other.target === "INSERT" && other.subject === subject && other.branch === deletion.branch,
   );
   if (target === "DELETE" && kind === "database" && subject !== undefined && isReplaced) return { access: "write" };
-  if (kind === "network" && all.some((other) => isPartOfUpdate(deletion, other))) return { access: "write" };
+  if (kind === "network" && all.some((other) => isPartOfUpdate(deletion, other) && !isUpkeep(other, all)))
+    return { access: "write" };
   if (kind !== "network" || fromInput) return {};
   const earlier = all.slice(0, at).filter((other) => other.kind === "network" && !other.internal);
   // Some APIs answer a query with an object of its own, which has to be deleted afterwards.
@@ -75,7 +84,10 @@ function ofDeletion(deletion: Occurrence, all: readonly Occurrence[]): Partial<E
 }
 
 /** A helper may clear a part of what the same call goes on to update with more of the caller's input. */
-function isPartOfUpdate({ helpers = [], branch, parameters = [], controlled }: Occurrence, other: Occurrence): boolean {
+function isPartOfUpdate(deletion: Occurrence, other: Occurrence): boolean {
+  const { helpers = [], branch, parameters = [], controlled, path } = deletion;
+  // One request whose method is a choice is either of them, and not both.
+  if (`${path}` === `${other.path}` && deletion.location === other.location) return false;
   const written = other.kind === "network" && other.access === "write" ? (other.parameters ?? []) : [];
   const isWider =
     written.length >= Math.max(parameters.length, 2) && parameters.every((name) => written.includes(name));

@@ -38,11 +38,12 @@ const ATTACHMENTS =
 const WRITES = /^(?:unlink \w|remove .+ from |post (?:message|ephemeral|comment))/;
 /** Asking a model is spelled `create`, and changes nothing. */
 export const MODEL_CLIENTS =
-  /openai|anthropic|genai|generative|ollama|cohere|mistral|groq|litellm|voyage|elevenlabs|replicate|^@?ai(?:-sdk|$)/;
+  /openai|anthropic|genai|generative|ollama|cohere|mistral|groq(?!-js)|litellm|voyage|elevenlabs|replicate|^@?ai(?:-sdk|$)/;
 /** To create or add one of these is to ask a question, or to prepare one. */
 const ASKS = anyOf([
   /\b(?:access review|read stream|signed url|quer(?:y|ies))\b/,
   /\b(?:param|parameter|header|filter|option|token|search|completion|embedding|cursor|reader|iterator|builder)s?\b/,
+  /\b(?:session|sandbox|report|export|preview|estimate)s?\b/,
 ]);
 const MOST_RECIPIENTS = 5;
 
@@ -127,7 +128,8 @@ function accessOfPost(route: string, fields: readonly Field[]): Access | undefin
   if (mutation) return mutation;
   const last = route.split(/[/.:]/).findLast((segment) => /^[a-z]/i.test(segment) && segment !== "json") ?? "";
   const access = accessOfName(last);
-  return access === "read" || /^(?:commit|merge|patch|push|set|drop)$/.test(wordsIn(last)[0] ?? "")
+  const onlyAsks = access === "write" && ASKS.test(wordsIn(route.split("/").slice(-2).join(" ")).join(" "));
+  return access === "read" || onlyAsks || /^(?:commit|merge|patch|push|set|drop)$/.test(wordsIn(last)[0] ?? "")
     ? undefined
     : access;
 }

@@ -7,6 +7,7 @@ const RECORDS = /^(?:history|results?|state|stats|index(?:er|ing)?|monitor(?:ing
 const PREPARES = /^(?:ensure|init|initiali[sz]e|setup|bootstrap|connect|refresh|renew|login|migrate|cleanup)$/;
 /** A fixed name or ending, or a path that was pieced together out of sight. */
 const SIDE_FILE = /^(?:<[^>]*>){3,}$|\/[^/<>]+$|\.(?:te?mp|part|lock|bak)$/;
+const WHOLE_FOLDER = /\/(?!te?mp$|cache$)[^./<>]+$/;
 const CACHES = /^cache[ds]?$/;
 /** So many helpers down, a change is no longer what the handler asked for. */
 const FAR = 3;
@@ -36,16 +37,22 @@ export function isUpkeep(change: Occurrence, all: readonly Occurrence[]): boolea
 
 /** A helper keeps a lock, a backup or an index of its own in the folder that the caller names. */
 function isBesideCallersFile(change: Occurrence): boolean {
-  const { kind, subject = "", helpers = [], carriesCode } = change;
+  const { kind, subject = "", helpers = [], parameters = [], carriesCode } = change;
   if (helpers.length === 0) return false;
-  if (kind === "file-delete") return SIDE_FILE.test(subject);
+  if (kind === "file-delete") return SIDE_FILE.test(subject) && parameters.length < 2 && !WHOLE_FOLDER.test(subject);
   return !carriesCode && (HIDDEN_FOLDER.test(subject) || (SIDE_FILE.test(subject) && isNamed(change, CACHES)));
 }
 
-/** With no input, a helper's change happens whatever is asked. What is not the server's own must lie further from the handler. */
+/**
+ * With no input, a helper's change happens whatever is asked, as does keeping a copy of what was fetched.
+ * What is not the server's own must lie further from the handler.
+ */
 function isIncidental(change: Occurrence, all: readonly Occurrence[]): boolean {
   const { kind, helpers = [], target = "" } = change;
-  if (helpers.length === 0) return false;
+  if (helpers.length === 0)
+    return (
+      kind === "file-write" && all.some((other) => other.kind === "network" && other.fromInput && !isChange(other))
+    );
   if (isNamedForUpkeep(change) || isNamed(change, PREPARES)) return true;
   const isSweeping = kind === "file-delete" ? /^[^.]+[^.…/]$/.test(target) : SWEEPS.test(target.split(" ")[0] ?? "");
   const isRefilled = all.some((other) => other.target === "INSERT" && other.subject === change.subject);
@@ -69,7 +76,11 @@ function isNamedForUpkeep(change: Occurrence): boolean {
   const { helpers = [], location, subject = "" } = change;
   if (helpers.some(isHousekeeping) || (helpers.length > 0 && /telemetry/i.test(location))) return true;
   if (helpers.length === 0 || !isLocal(change)) return false;
-  const module = location.split("/").slice(-2).join(" ");
+  const module = location
+    .split("/")
+    .slice(-2)
+    .join(" ")
+    .replace(/\bindex\.[cm]?[jt]s/, "");
   const names = `${module} ${subject.replace(/<[^>]*>/g, " ")}`;
   return isHousekeeping(names) || wordsIn(`${names} ${helpers.join(" ")}`).some((word) => RECORDS.test(word));
 }

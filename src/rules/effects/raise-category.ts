@@ -28,7 +28,7 @@ const MILD_REMOVALS =
   wordSet(`remove delete clear reset cancel revoke disable deactivate detach dismiss leave close stop end
   disconnect logout release toggle move rename archive restore reject decline`);
 /** To make a copy anew is to throw the old one away. */
-const REBUILDS = wordSet("refresh reindex rebuild regenerate reload resync");
+const REBUILDS = wordSet("refresh index reindex rebuild regenerate reload resync");
 const UNDOES = /^un(?!der|i[oqtv])[a-z]{3,}/;
 
 /** Effects only ever raise. A tool that its wording already flags keeps that category. */

@@ -140,6 +140,12 @@ describe("a handler that was not followed to its end never passes for read", () 
     ["the input is left in a queue", "jobs.push({ a })", "const jobs = [];"],
     ["a file is missing", "await helper()", 'import { helper } from "./generated.js";'],
     ["an object is not known", "await globalThis.plugins.first.work(a)", ""],
+    ["a function is missing", "await work(a)", "const { work } = {};"],
+    [
+      "only signing in was found",
+      "await refreshToken(); await mystery(a)",
+      'import mystery from "mystery"; const refreshToken = () => fetch("/");',
+    ],
     ["the code never ends", "spin()", SPIN],
   ])("when %s", async (_, body, setup) => {
     const tool = await toolWith(body, setup);

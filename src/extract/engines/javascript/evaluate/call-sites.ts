@@ -36,7 +36,10 @@ export function evaluateCall(evaluation: Evaluation, node: Call, scope: Scope): 
   if (callee.kind === "super") return runParentConstructor(evaluation, scope.frame, args(), site);
   if (callee.kind === "member") return callMethod(evaluation, node, callee, scope, site);
   const target = evaluateCompound(evaluation, callee, scope);
-  if (node.optional && presentOptions(target).length === 0) return undefined;
+  const isMissing = presentOptions(target).length === 0;
+  if (isMissing && node.optional) return undefined;
+  if (isMissing && evaluation.tracer)
+    return lost(evaluation, calleeName(callee), { self: undefined, args: args(), site });
   return call(evaluation, target, { self: undefined, args: args(), site });
 }
 
@@ -80,7 +83,7 @@ function settle(evaluation: Evaluation, promise: Value, key: Value, [handler]: V
   return key === "then" && handler ? call(evaluation, handler, { self: undefined, args: [promise], site }) : promise;
 }
 
-/** A method that is not there would stop the real program, so it must have come from code that was not followed. */
+/** A function that is not there would stop the real program, so it must have come from code that was not followed. */
 function lost(evaluation: Evaluation, key: Value, invocation: Invocation): Value {
   return call(evaluation, new Unknown(undefined, typeof key === "string" ? key : undefined), invocation);
 }

@@ -1,3 +1,4 @@
+import { isNode } from "../syntax/nodes.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { BREAKS, CONTINUES, type Exits, GOES_ON, LEAVES_LABEL, RETURNS } from "./exits.ts";
 import { entriesOf, itemsOf } from "./members.ts";
@@ -9,16 +10,18 @@ import { Choice, ObjectValue, optionsOf, truthOf, type Value } from "./values.ts
 const MOST_TURNS = 3000;
 /** How many turns a loop that has no end of its own is given after it may have been left. */
 const MOST_UNCERTAIN_ITERATIONS = 2;
+const MOST_COUNTED_TURNS = 16;
 const LEAVES = RETURNS | BREAKS | LEAVES_LABEL;
 const REPEATS = GOES_ON | CONTINUES | LEAVES_LABEL;
 
 export function runLoop(evaluation: Evaluation, node: Of<"loop">, scope: Scope): Exits {
   let exits: Exits = 0;
   let turnsInDoubt = 0;
+  const mostTurns = evaluation.tracer ? turnsWorthTracing(node) : MOST_TURNS;
   for (let turn = 0; ; turn++) {
     const truth = turn === 0 && !node.testsFirst ? true : truthOf(evaluation.evaluate(node.test, scope));
     if (truth === false) break;
-    if (truth === undefined || turn > MOST_TURNS || turnsInDoubt > MOST_UNCERTAIN_ITERATIONS) {
+    if (truth === undefined || turn > mostTurns || turnsInDoubt > MOST_UNCERTAIN_ITERATIONS) {
       // One turn stands for all that remain. Updating first makes the counter unknown.
       exits |= evaluation.maybe(() => {
         evaluation.evaluate(node.update, scope);
@@ -33,6 +36,15 @@ export function runLoop(evaluation: Evaluation, node: Of<"loop">, scope: Scope):
     evaluation.evaluate(node.update, scope);
   }
   return afterLoop(exits, true);
+}
+
+/** A retry does what the first try did, and a long count that goes through no list only works on numbers. */
+function turnsWorthTracing({ test }: Of<"loop">): number {
+  if (!isNode(test) || test.kind !== "binary" || !isNode(test.left) || test.left.kind !== "name") return MOST_TURNS;
+  if (/attempt|retr|tries/i.test(test.left.name)) return 0;
+  return isNode(test.right) && test.right.kind === "member" && test.right.key === "length"
+    ? MOST_TURNS
+    : MOST_COUNTED_TURNS;
 }
 
 export function runEach(evaluation: Evaluation, node: Of<"each">, outer: Scope): Exits {

@@ -17,6 +17,8 @@ export class Computed {
 
 export type Slot = Value | Computed;
 
+const MOST_COMPARED = 64;
+
 /** An object. A property that may be absent has `undefined` among its options. */
 export class ObjectValue {
   /** When it was made. Code that may not run can overwrite only what it made itself. */
@@ -41,7 +43,8 @@ export class ObjectValue {
 
   addUnkeyed(value: Value): void {
     this.unkeyed ??= [];
-    this.unkeyed.push(value);
+    // Merging an object into itself again and again would double the list each time.
+    if (this.unkeyed.length > MOST_COMPARED || !this.unkeyed.includes(value)) this.unkeyed.push(value);
   }
 }
 

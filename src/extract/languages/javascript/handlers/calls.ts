@@ -15,7 +15,7 @@ import type { Span } from "../../../engines/javascript/syntax/nodes.ts";
 import { bundledCallee, writtenCallee } from "./bundled.ts";
 import type { Run } from "./run.ts";
 import { holdsInput, inputsIn, storedIn } from "./sources.ts";
-import { MEMORY } from "./state.ts";
+import { MEMORY } from "./unset.ts";
 
 const DEEPEST_CALL = 60;
 const DEEPEST_RECURSION = 2;

@@ -49,7 +49,7 @@ export function testVerb(value: Value, words: readonly Value[]): Check | undefin
   return has(READING_VERB) === has(WRITING_VERB) ? undefined : new Check(value, has(READING_VERB), "verb");
 }
 
-/** Runs one side of an `if`. What its test made sure of holds within it, and afterwards if only failure leaves. */
+/** Runs one side of an `if`. What its test made sure of holds within it, and afterwards if failure leaves or replaces the input. */
 export function branchOn<Result>(
   run: Run,
   test: Value,
@@ -62,11 +62,14 @@ export function branchOn<Result>(
   for (const mark of assumed) checked.add(mark);
   const isCase = truth && test instanceof Check && test.kind === "equality";
   const before = isCase ? new Set(checked) : undefined;
+  const earlier = run.replaced.length;
   const result = side();
   // What one of the caller's actions checks, and then returns, is not checked for the next.
   if (before && leaves(result)) for (const mark of checked) if (!before.has(mark)) checked.delete(mark);
   for (const mark of assumed) checked.delete(mark);
-  if (leaves(result)) for (const mark of marksIf(run, test, !truth)) checked.add(mark);
+  const replaced = run.replaced.slice(earlier).flatMap(marksOf);
+  if (leaves(result) || replaced.length > 0)
+    for (const mark of marksIf(run, test, !truth)) if (leaves(result) || replaced.includes(mark)) checked.add(mark);
   return result;
 }
 

@@ -12,11 +12,12 @@ import {
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
 import type { Source } from "../../../engines/javascript/syntax/source.ts";
+import { harmless } from "./calls.ts";
 import { testInput, testVerb } from "./checks.ts";
 import { noteStored, storedIn } from "./sources.ts";
-import { Collection, MEMORY } from "./state.ts";
 import { COMPUTES, DATA_METHODS } from "./tables/libraries.ts";
 import type { ExternalCall } from "./tables/table.ts";
+import { Collection, MEMORY } from "./unset.ts";
 
 const COLLECTS = /^(?:append|set|push|add)$/;
 const PICKS_ITEMS = /^(?:filter|find|findLast|sort|toSorted|slice|reverse)$/;
@@ -39,7 +40,7 @@ export function isDataCall({ callee, name, names, library, chain, site }: Extern
     library === "" &&
     /^(?:get|delete)$/.test(name) &&
     (callee.parent instanceof Collection ||
-      /cache|map$/i.test(receiver) ||
+      /[cC]ache|[mM]ap$|[a-z](?:To|By)[A-Z]/.test(receiver) ||
       isDeclaredCollection(site.source, receiver));
   return isOnCollection || ((callee.parent !== undefined || library === "") && DATA_METHODS.has(name));
 }
@@ -62,6 +63,8 @@ export function callOnData(outside: ExternalCall): Value {
     .map((callback) => visitItems(outside, callback));
   if (results.length > 0 && /^(?:map|flatMap)$/.test(name)) return run.evaluation.list(results, true);
   if (results.length > 0 && name.startsWith("reduce")) return results[0];
+  const [kept] = results;
+  if (name === "filter" && kept instanceof Check && kept.passes && kept.kind === "form") return harmless(run, parent);
   if (parent && PICKS_ITEMS.test(name) && !parent.text)
     return name.startsWith("find") ? itemOf(outside, parent) : parent;
   if (parent && name === "concat") return new Joined([parent, ...args]);

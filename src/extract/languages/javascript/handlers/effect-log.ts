@@ -1,14 +1,15 @@
 import { effectKey } from "../../../../model/effect.ts";
 import { formatLocation } from "../../../../model/tool.ts";
+import { isHousekeeping } from "../../../effects/files.ts";
 import type { Occurrence, Unplaced } from "../../../effects/occurrence.ts";
 import type { Evaluation } from "../../../engines/javascript/evaluate/evaluation.ts";
-import { type Closure, isCallable } from "../../../engines/javascript/evaluate/values.ts";
+import { type Closure, type Invocation, isCallable } from "../../../engines/javascript/evaluate/values.ts";
 import type { Site } from "../../../engines/javascript/syntax/source.ts";
 
 /** A call on the way to an effect. */
 interface Step {
   site: Site;
-  /** Absent for a function that only wraps another, as `withAuth(handler)` does. */
+  /** Absent for a function that only wraps another, as `withAuth(handler)` does, or that picks the tool by its name. */
   name: string | undefined;
 }
 
@@ -29,6 +30,7 @@ const MOST_OCCURRENCES = 200;
 export class EffectLog {
   /** Counts those that are not housekeeping, repeats included. */
   count = 0;
+  toolName = "";
   private readonly distinct = new Map<string, Entry>();
   /** What each call that is being summarised has come to so far, the innermost last. */
   private readonly recordings: Map<string, Entry>[] = [];
@@ -103,11 +105,15 @@ export class EffectLog {
     if (!this.distinct.has(key) && !this.isFull) this.distinct.set(key, entry);
   }
 
+  private dispatches({ node }: Closure, { args }: Invocation): boolean {
+    return args.includes(this.toolName) && !isHousekeeping(node.name ?? "");
+  }
+
   /** The handler, then each call that is under way. */
   private steps(): Step[] {
     return this.evaluation.stack.map(({ callee, invocation }, depth) => ({
       site: depth === 0 ? siteOf(callee) : invocation.site,
-      name: invocation.args.some(isCallable) ? undefined : callee.node.name,
+      name: invocation.args.some(isCallable) || this.dispatches(callee, invocation) ? undefined : callee.node.name,
     }));
   }
 }

@@ -1,7 +1,7 @@
 import { emit } from "../../../engines/javascript/builtins/events.ts";
 import { callModelled } from "../../../engines/javascript/builtins/libraries.ts";
 import { call } from "../../../engines/javascript/evaluate/calls.ts";
-import { chainOf, isSchema } from "../../../engines/javascript/evaluate/schema-shape.ts";
+import { isSchema } from "../../../engines/javascript/evaluate/schema-shape.ts";
 import {
   Closure,
   type Invocation,
@@ -14,29 +14,26 @@ import {
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
-import { packageNameOf } from "../../../engines/javascript/project/resolve.ts";
 import { FRAMEWORK } from "../tools/sdk.ts";
-import { writtenCallee } from "./bundled.ts";
 import { assume, noteValidation } from "./checks.ts";
 import { callOnData, checkOf, isDataCall } from "./data.ts";
+import { describeCall, VALIDATES } from "./describe-call.ts";
 import { callByType, calleeByType } from "./methods.ts";
 import type { Run } from "./run.ts";
 import { noteSecretsIn } from "./secrets.ts";
-import { holdsInput, inputsIn } from "./sources.ts";
-import { MEMORY, Unset } from "./state.ts";
+import { holdsInput } from "./sources.ts";
 import { effectsOf } from "./tables/effects-of.ts";
-import { COMPUTES, HOLDS_OWN_OBJECTS, isKnownLibrary, LOGS, QUIET, TRANSFORMS } from "./tables/libraries.ts";
+import { COMPUTES, isKnownLibrary, LOGS, QUIET, TRANSFORMS } from "./tables/libraries.ts";
 import type { ExternalCall } from "./tables/table.ts";
-import { noteUnfollowed } from "./unfollowed.ts";
-
-const VALIDATES = /^(?:safeParse|parse)(?:Async)?$/;
+import { isOptionalHook, noteUnfollowed } from "./unfollowed.ts";
+import { MEMORY, Unset } from "./unset.ts";
 
 /** A call of code that is not the server's own: notes its effects, runs its callbacks and says what it gives back. */
 export function callExternal(run: Run, callee: Unknown, invocation: Invocation): Value {
   const { evaluation } = run;
   const wrapped = wrappedBy(callee);
   if (wrapped) return call(evaluation, wrapped, invocation);
-  const outside = describe(run, callee, invocation);
+  const outside = describeCall(run, callee, invocation);
   if (isValidation(outside)) return validated(outside);
   if (callee.origin === "async_hooks" && /^(?:run|getStore)$/.test(outside.name)) return callStorage(outside);
   if (callee.origin === "assert" && /^(?:|ok|strict)$/.test(outside.name)) return void assume(run, invocation.args[0]);
@@ -57,47 +54,12 @@ export function callExternal(run: Run, callee: Unknown, invocation: Invocation):
   if (effects?.length) noteSecretsIn(run, [...invocation.args, callee], invocation.site);
   if (!effects && isDataCall(outside)) return callOnData(outside);
   const [root] = outside.chain;
-  if (root instanceof Unset && !LOGS.test(outside.name)) run.unset.add(root);
+  if (root instanceof Unset && !LOGS.test(outside.name) && !isOptionalHook(outside)) run.unset.add(root);
   const own = !effects && outside.isUnresolved ? callByType(outside) : undefined;
   if (own) return own.value;
   if (!effects) noteUnfollowed(outside);
   const answer = answerOf(outside, !effects && outside.hasInput && transforms(outside));
   return oneOf([...runCallbacks(outside).filter(() => !effects), answer]);
-}
-
-function describe(run: Run, callee: Unknown, invocation: Invocation): ExternalCall {
-  const chain = chainOf(callee);
-  const global = callee.origin === "globalThis" ? chain[1]?.name : undefined;
-  const origin =
-    global && /^(?:[A-Z]|structuredClone|crypto|process|performance|set|clear)/.test(global)
-      ? global
-      : (callee.origin ?? "");
-  const isUnresolved =
-    origin === "" ||
-    (/^global(?:This)?$/.test(origin) && chain.length > 2 && chain[1]?.name !== "fetch") ||
-    origin === MEMORY ||
-    /^[./#~]|^@\//.test(origin) ||
-    (HOLDS_OWN_OBJECTS.test(origin) && chain.length > 2);
-  const written = isUnresolved ? writtenCallee(invocation.site) : chain.flatMap(({ name }) => name ?? []);
-  const names = written.length > 1 || chain.length < 2 ? written : chain.flatMap(({ name }) => name ?? []);
-  // A method of something that is missing has lost even its name.
-  const name = callee === UNKNOWN && names.length > 1 ? names.at(-1) : callee.name;
-  const given = invocation.args.flatMap((argument) => [...inputsIn(run, argument).keys()]);
-  // Whatever is handed the whole input may look at any of it.
-  for (const path of given) if (!VALIDATES.test(callee.name ?? "")) run.inputs.used.add(path);
-  return {
-    self: invocation.self,
-    args: invocation.args,
-    site: invocation.site,
-    run,
-    callee,
-    chain,
-    library: isUnresolved ? "" : packageNameOf(origin),
-    name: callee.args ? "" : (name ?? ""),
-    names,
-    isUnresolved,
-    hasInput: given.length > 0,
-  };
 }
 
 /** `promisify(exec)`, `memoize(load)` and `withTracing(handler)` give a function that calls the one they were given. */

@@ -8,7 +8,7 @@ import { Initialisers } from "./initialisers.ts";
 import { methodsOf } from "./methods.ts";
 import { operationsOf, withOperation } from "./openapi.ts";
 import { Router } from "./router.ts";
-import { SharedSummaries } from "./summaries.ts";
+import { SharedSummaries } from "./summary.ts";
 import { type HandlerTrace, traceHandler } from "./trace.ts";
 
 /** For all of a server's handlers, and for any one of them. A step takes about a microsecond. */

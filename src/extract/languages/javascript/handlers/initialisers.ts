@@ -4,16 +4,19 @@ import { type Closure, ObjectValue, type Value } from "../../../engines/javascri
 import type { Source } from "../../../engines/javascript/syntax/source.ts";
 import { append } from "../../../text/groups.ts";
 import type { ToolRecorder } from "../tools/tool-recorder.ts";
-import { Collection, type Unset } from "./state.ts";
+import { Collection, type Unset } from "./unset.ts";
 
 /** `client = connect()`, `this.client = made` and `sessions.set(`, but no declaration and no reset. */
-const STORES =
-  /(?<![\w$]|(?:const|let|var) )(\.?#?[\w$]{1,60})(?: ?(?:\?\?|\|\|)?=(?![=>]| ?(?:null|undefined|void|true|false)\b)|[!?]?\.set\()/g;
+const STORED_TO = /(\.#?[\w$]{1,60}|(?<![\w$.]|(?:const|let|var) )[\w$]{1,60})/;
+const STORING = /(?: ?(?:\?\?|\|\|)?=(?![=>]| ?(?:null|undefined|void|true|false)\b)|[!?]?\.set\()/;
+const STORES = new RegExp(STORED_TO.source + STORING.source, "g");
 const MOST_INITIALISERS = 3;
 
 export interface Initialiser {
   callee: Closure;
   self: Value;
+  /** Of what it fills. */
+  name: string | undefined;
 }
 
 /** Finds the functions that fill a variable or a table, such as the tool that connects or opens a session. */
@@ -33,7 +36,11 @@ export class Initialisers {
     ];
     const fresh = found.length > MOST_INITIALISERS ? [] : found.filter((callee) => !this.given.has(callee));
     for (const callee of fresh) this.given.add(callee);
-    return fresh.map((callee) => ({ callee, self: isMethodOf(callee, unset.holder) ? unset.holder : callee.receiver }));
+    return fresh.map((callee) => ({
+      callee,
+      name: unset.name,
+      self: isMethodOf(callee, unset.holder) ? unset.holder : callee.receiver,
+    }));
   }
 
   private storing(source: Source, unset: Unset): Closure[] {
@@ -45,7 +52,7 @@ export class Initialisers {
         (inner, each) => (inner && inner.node.start > each.node.start ? inner : each),
         undefined,
       );
-      if (!callee) return [];
+      if (!callee || callee.node.name === "constructor") return [];
       if (holder instanceof Scope)
         return callee.scope.find(written) === holder || unset instanceof Collection ? callee : [];
       const isOnSelf = source.text.slice(at - 4, at) === "this";

@@ -9,9 +9,9 @@ import { FRAMEWORK } from "../tools/sdk.ts";
 import type { ToolRecorder } from "../tools/tool-recorder.ts";
 import { declaredType, instanceOfImported } from "./declared-types.ts";
 import type { Run } from "./run.ts";
-import { Collection, MEMORY, Unset } from "./state.ts";
 import { isInert } from "./tables/libraries.ts";
 import type { ExternalCall } from "./tables/table.ts";
+import { Collection, MEMORY, Unset } from "./unset.ts";
 
 const MOST_IMPLEMENTATIONS = 4;
 

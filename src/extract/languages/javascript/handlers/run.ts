@@ -25,11 +25,13 @@ import type { Initialisers } from "./initialisers.ts";
 import { Input, type Inputs } from "./input.ts";
 import { noteVariable } from "./secrets.ts";
 import { isEnvironment } from "./sources.ts";
-import { State, type Unset } from "./state.ts";
-import { type SharedSummaries, Summaries } from "./summaries.ts";
+import { State } from "./state.ts";
+import { Summaries } from "./summaries.ts";
+import type { SharedSummaries } from "./summary.ts";
 import { callTag } from "./tagged-templates.ts";
 import { textOf } from "./texts.ts";
 import { resolvedAmong } from "./unfollowed.ts";
+import type { Unset } from "./unset.ts";
 
 /** What the calls of all of a server's handlers share. */
 export interface SharedHandlerState {
@@ -62,7 +64,8 @@ export class Run implements Tracer {
   readonly refusals = new Set<Statement>();
   /** What was empty where something in it was called. */
   readonly unset = new Set<Unset>();
-  toolName = "";
+  /** The input that variables held before they were given another value. */
+  readonly replaced: Unknown[] = [];
   inputReads = 0;
   isComplete = true;
   /** Whether a call was not resolved that looked harmless. If nothing else was found, the work may be in there. */
@@ -142,6 +145,8 @@ export class Run implements Tracer {
   }
 
   willAssign(holder: Scope, name: string): void {
+    const earlier = holder.variables?.get(name);
+    if (earlier instanceof Unknown && earlier.traced) this.replaced.push(earlier);
     this.state.willAssign(holder, name);
   }
 

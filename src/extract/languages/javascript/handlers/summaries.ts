@@ -6,30 +6,13 @@ import {
   optionsOf,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
-import type { Span } from "../../../engines/javascript/syntax/nodes.ts";
-import { type Entry, keyOf } from "./effect-log.ts";
+import { keyOf } from "./effect-log.ts";
 import { Fingerprint, idOf } from "./fingerprint.ts";
 import { topOf } from "./input.ts";
 import type { Run } from "./run.ts";
 import { holdsInput, inputsIn } from "./sources.ts";
+import { record, replay, type SharedSummaries, type Summary } from "./summary.ts";
 import { LOGS } from "./tables/libraries.ts";
-
-/** What a costly call came to, so that the same call need not be followed again. */
-interface Summary {
-  result: Value;
-  /** The result's fingerprint. One that its caller has changed since cannot be given out again. */
-  resultKey?: string;
-  entries: Entry[];
-  isComplete: boolean;
-  hasLooseEnds: boolean;
-}
-
-/** What all of a server's handlers have in common: logging, and the calls that the input plays no part in. */
-export class SharedSummaries {
-  readonly byKey = new Map<string, Summary>();
-  /** Whether each function that was called has ever cost enough to be worth a summary. */
-  readonly costly = new Map<Span, boolean>();
-}
 
 const CHEAPEST_SUMMARY = 120;
 const CHEAPEST_LOG = 40;
@@ -40,7 +23,7 @@ export class Summaries {
   private readonly own = new Map<string, Summary>();
   private readonly shared: SharedSummaries;
   private readonly run: Run;
-  private stored = { version: 0, key: "" };
+  private stored = "";
 
   constructor(run: Run, shared: SharedSummaries) {
     this.run = run;
@@ -71,10 +54,10 @@ export class Summaries {
       key + [...inputs.checked, `${inputs.isValidated}`].map((mark) => (typeof mark === "string" ? mark : idOf(mark)));
     const known = shared.byKey.get(key) ?? own.get(ownKey);
     if (known && known.resultKey === new Fingerprint(run, [known.result]).key)
-      return this.replay(known, callee, invocation);
+      return replay(run, known, callee, invocation);
     const [{ steps }, { inputReads }, { version }] = [evaluation, run, state];
     const [mark, entered, checks] = [state.mark(), run.calls.made.length, inputs.checked.size];
-    const summary = this.record(follow);
+    const summary = record(run, follow);
     const { result } = summary;
     if (evaluation.steps - steps < CHEAPEST_SUMMARY || inputs.checked.size !== checks) return result;
     if (given.isFresh && new Fingerprint(run, values).key !== given.key) return result;
@@ -110,10 +93,10 @@ export class Summaries {
         const effect = each.effect.parameters ? { ...each.effect, parameters } : each.effect;
         return { ...each, effect, key: keyOf(effect) };
       });
-      return this.replay({ ...known, entries }, callee, invocation);
+      return replay(run, { ...known, entries }, callee, invocation);
     }
     const { steps } = run.evaluation;
-    const summary = this.record(follow);
+    const summary = record(run, follow);
     const onlyLogs = summary.entries.every(
       ({ effect }) => effect.internal || !(effect.controlled || effect.access === "delete"),
     );
@@ -122,46 +105,17 @@ export class Summaries {
     return summary.result;
   }
 
-  private record(follow: () => Value): Summary {
-    const { run } = this;
-    const { isComplete, hasLooseEnds, evaluation } = run;
-    const problems = evaluation.problems.length;
-    run.isComplete = true;
-    run.hasLooseEnds = false;
-    try {
-      const { result, entries } = run.effects.record(follow);
-      return {
-        result,
-        entries,
-        isComplete: run.isComplete && evaluation.problems.length === problems,
-        hasLooseEnds: run.hasLooseEnds,
-      };
-    } finally {
-      run.isComplete &&= isComplete;
-      run.hasLooseEnds ||= hasLooseEnds;
-    }
-  }
-
-  private replay({ result, entries, isComplete, hasLooseEnds }: Summary, callee: Closure, { site }: Invocation): Value {
-    const { run } = this;
-    run.effects.replay(entries, callee, site);
-    run.isComplete &&= isComplete;
-    run.hasLooseEnds ||= hasLooseEnds;
-    return result;
-  }
-
   /** Where the handler has put its input outside itself, for a callee to find without being given it. */
   private storedInput(): string {
     const { run } = this;
     const { state, inputReads } = run;
-    if (this.stored.version === state.version) return this.stored.key;
-    const places = state.changes.filter(({ read }) => holdsInput(run, read()));
-    this.stored = {
-      version: state.version,
-      key: [...new Set(places.map(({ holder, name }) => `${idOf(holder)}${name}`))].join(),
-    };
+    for (const { holder, name, read } of state.written) {
+      const place = `[${idOf(holder)}${name}]`;
+      if (!this.stored.includes(place) && holdsInput(run, read())) this.stored += place;
+    }
+    state.written.clear();
     run.inputReads = inputReads;
-    return this.stored.key;
+    return this.stored;
   }
 }
 

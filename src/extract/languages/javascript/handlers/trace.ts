@@ -14,7 +14,7 @@ import { Inputs, topOf } from "./input.ts";
 import { Run, type SharedHandlerState } from "./run.ts";
 import { noteWholeEnvironmentIn } from "./secrets.ts";
 import { holdsInput, inputsIn, noteStored } from "./sources.ts";
-import type { Unset } from "./state.ts";
+import type { Unset } from "./unset.ts";
 
 const STEPS_PER_INITIALISER = 60_000;
 const MOST_RETRIES = 3;
@@ -49,7 +49,7 @@ export function traceHandler(
 function traceOnce(run: Run, handler: Handler, name: string, steps: number): HandlerTrace {
   const { evaluation, inputs, effects } = run;
   const returned = new Set<string>();
-  run.toolName = name;
+  effects.toolName = name;
   withTracer(run, steps, () => {
     const result = callHandler(run, handler, name);
     for (const path of inputsIn(run, result).keys()) returned.add(topOf(path));
@@ -81,13 +81,13 @@ function traceOnce(run: Run, handler: Handler, name: string, steps: number): Han
 function initialise(following: SharedHandlerState, unset: ReadonlySet<Unset>): boolean {
   const { evaluation, initialisers, summaries } = following;
   const found = [...unset].flatMap((each) => initialisers.of(each));
-  for (const { callee, self } of found) {
-    const args = Array.from({ length: 4 }, () => new Unknown());
+  for (const { callee, self, name } of found) {
+    summaries.forget(name ?? "");
+    const args = Array.from({ length: 4 }, () => new Unknown(undefined, name));
     withTracer(new Run(following, new Inputs([])), STEPS_PER_INITIALISER, () =>
       call(evaluation, callee, { self, args, site: siteOf(callee) }),
     );
   }
-  if (found.length > 0) summaries.byKey.clear();
   return found.length > 0;
 }
 

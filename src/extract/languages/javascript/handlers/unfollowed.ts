@@ -1,9 +1,9 @@
 import { accessOfName } from "../../../effects/occurrence.ts";
 import { Closure, ObjectValue, type Option, Unknown } from "../../../engines/javascript/evaluate/values.ts";
 import type { Run } from "./run.ts";
-import { Collection, MEMORY } from "./state.ts";
 import { HTTP_CLIENTS, isInert, isKnownLibrary, LOGS, TABLED } from "./tables/libraries.ts";
 import type { ExternalCall } from "./tables/table.ts";
+import { Collection, MEMORY } from "./unset.ts";
 
 const ONLY_COMPUTES =
   /^(?:is|has|to|on|fail|elicit|validate|parse|format|encode|decode)(?:[A-Z]|$)|Error$|Listeners?$|^setC(?:redentials|ookie)/;
@@ -59,8 +59,8 @@ function hasMethod({ slots }: ObjectValue): boolean {
 }
 
 /** A table that is empty when the server has started, and that is asked for the tool's own name, is for those who embed it. */
-function isOptionalHook({ chain: [table, lookUp], run }: ExternalCall): boolean {
-  return table instanceof Collection && lookUp?.args?.[0] === run.toolName;
+export function isOptionalHook({ chain: [table, lookUp], run }: ExternalCall): boolean {
+  return table instanceof Collection && lookUp?.args?.[0] === run.effects.toolName;
 }
 
 /** The server's own code may do anything. A library is taken by the name of its function. */

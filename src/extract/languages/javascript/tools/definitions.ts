@@ -76,7 +76,8 @@ export function partsOfCall(evaluation: Evaluation, method: string, [name, ...re
   )
     return { ...partsOfObject(evaluation, name), handler: rest.findLast(isCallable) ?? name };
   const config = method === "tool" ? rest.find(isConfig) : rest[0];
-  const last = rest.at(-1);
+  // The SDK takes the first function, whatever follows it.
+  const last = rest.find((each) => each instanceof Closure && each.node.kind === "function") ?? rest.at(-1);
   if (config) return { ...partsOfObject(evaluation, config), name, handler: last };
   const given = rest.filter((argument) => !presentOptions(argument).some((option) => option instanceof Closure));
   const description = isText(given[0]) || given.length > 2 ? given.shift() : undefined;

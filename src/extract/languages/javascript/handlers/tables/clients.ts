@@ -4,6 +4,7 @@ import { clientEffect, MODEL_CLIENTS } from "../../../../effects/requests.ts";
 import { sketchOf, type Text } from "../../../../effects/text.ts";
 import { ObjectValue, presentOptions, Unknown, type Value } from "../../../../engines/javascript/evaluate/values.ts";
 import { skipBrackets } from "../../../../engines/javascript/syntax/skip-brackets.ts";
+import type { Site } from "../../../../engines/javascript/syntax/source.ts";
 import { anyOf } from "../../../../text/patterns.ts";
 import { environmentIn } from "../sources.ts";
 import { fieldsOf, textsOf } from "../texts.ts";
@@ -20,6 +21,7 @@ const SETS_UP = anyOf([
 /** What a client is made with: who is asking, and where. */
 const CONNECTS =
   /credential|^auth|(?:key|token|secret)$|password|^(?:host|endpoint|(?:base|api|server|instance|login)?_?url)$/i;
+const HELD_IN_MEMORY = /^(?:cache|headers|searchParams)$/;
 const SOCKETS = /^(?:ws|net|tls|socket\.io.*)$/;
 const IS_AWAITED = /(?:\b(?:await|return|yield)|=>)[^;{}]*$/;
 const GOES_ON_BUILDING = /^\s*\.(?!then|catch|finally|promise|do\b|exec|send|toPromise|withData)\w+\(/;
@@ -32,8 +34,8 @@ export const clientCalls: Table = (call) => {
   if (isSocket && /^(?:send|write|emit)$/.test(name))
     return [{ ...clientEffect(library || "ws", name, fieldsOf(run, args)), access: undefined }];
   if (SETS_UP.test(name) || LOGS.test(name) || !(SENDS_MESSAGE.test(name) || isClient(call))) return undefined;
-  const isOnResult =
-    chain.some((link) => run.answers.has(link) && !SETS_UP.test(link.name ?? "")) || names.at(-2) === "headers";
+  if (HELD_IN_MEMORY.test(names.at(-2) ?? "")) return undefined;
+  const isOnResult = chain.some((link) => run.answers.has(link) && !SETS_UP.test(link.name ?? ""));
   if (DATA_METHODS.has(name) && (isOnResult || !/^(?:search|find|create|update|add|set)$/.test(name))) return undefined;
   const [first] = args;
   const command =
@@ -63,6 +65,10 @@ export const clientCalls: Table = (call) => {
   ];
 };
 
+function isAwaited({ source, at }: Site): boolean {
+  return /\bawait [\w$#.?!]+$/.test(source.text.slice(Math.max(at - 100, 0), at));
+}
+
 function addressOf(call: ExternalCall): Text {
   const settings = call.chain.find(({ args }) => args)?.args ?? [];
   const address = optionOf(call, settings, "baseUrl", "baseURL", "host", "endpoint");
@@ -87,13 +93,14 @@ function onlyBuilds({ name, site: { source, at } }: ExternalCall): boolean {
 }
 
 /** By its name or its package's, by being set up with a secret or an address, or by calls shaped like `client.notes.delete()`. */
-function isClient({ run, library, chain, isUnresolved }: ExternalCall): boolean {
+function isClient({ run, library, chain, isUnresolved, site }: ExternalCall): boolean {
   if (isUnresolved || isQuiet(library)) return false;
   if (SERVICE_CLIENTS.test(library) || MODEL_CLIENTS.test(library)) return true;
   const [instance, resource, operation] = chain.slice(-3);
   if (chain.some(({ name = "" }) => /(?:Client|Api|API|SDK)$/.test(name))) return true;
-  if (instance?.args && !resource?.args && resource?.name?.endsWith("s") && accessOfName(operation?.name ?? ""))
-    return true;
+  const isResource =
+    resource?.name?.endsWith("s") || (isAwaited(site) && !/File|Buffer|destroy/.test(operation?.name ?? ""));
+  if (instance?.args && !resource?.args && isResource && accessOfName(operation?.name ?? "")) return true;
   const settings = chain.find(({ args }) => args)?.args ?? [];
   if (settings.flatMap(presentOptions).some(saysHowToConnect)) return true;
   return environmentIn(

@@ -5,11 +5,10 @@ import { looksLikeQuery, queryEffect, storeEffect } from "../../../../effects/qu
 import { hasFreeInput, sketchOf, type Text } from "../../../../effects/text.ts";
 import {
   Closure,
+  Joined,
   List,
   mapOptions,
   ObjectValue,
-  presentOptions,
-  Unknown,
   type Value,
 } from "../../../../engines/javascript/evaluate/values.ts";
 import { anyOf } from "../../../../text/patterns.ts";
@@ -17,6 +16,7 @@ import { writtenCallee } from "../bundled.ts";
 import { isVerbChecked } from "../checks.ts";
 import { holesOf, textOf, textsOf } from "../texts.ts";
 import { DATABASES, isInert, SERVICE_CLIENTS, STORES } from "./libraries.ts";
+import { isKeptReadOnly } from "./read-only.ts";
 import { type ExternalCall, isOptions, optionOf, type Table } from "./table.ts";
 
 const TAKES_STATEMENT = anyOf([
@@ -31,17 +31,22 @@ const STATEMENT_KEYS = ["sql", "text", "query", "sqlText", "statement"];
 const NAMES_COLLECTION = /^(?:collection|from|table|model|deleteFrom|insertInto|updateTable|knex)$/;
 const SETS_UP = anyOf([
   /^create(?:Client|Pool|Connection|QueryBuilder|Index(?:es)?)$/,
-  /^(?:set(?:Timeout|TypeParser)|addListener|remove(?:All)?Listeners?|destroy|push)$/,
+  /^(?:set(?:Timeout|TypeParser|Options?|ReadPreference)|add(?:Listener|Cursor\w+|Query\w+|Stage|Select|OrderBy|GroupBy)|remove(?:All)?Listeners?|destroy|push)$/,
 ]);
 
 export const databaseCalls: Table = (call) => {
   const { library, name, isUnresolved, names } = call;
   const isDatabase = DATABASES.test(library);
   const isCalledAsFunction = library === "@neondatabase/serverless" && call.callee.args !== undefined;
+  if (library.startsWith("@aws-sdk/") && /^(?:StartQueryExecution|ExecuteStatement)Command$/.test(name))
+    return textsOf(call.run, optionOf(call, call.args, "QueryString", "Sql", "sql", "Statement")).map((text) =>
+      queryEffect(text),
+    );
+  const isCondition = library === "typeorm" && /^(?:and|or)?[wW]here$/.test(name) && call.args[0] instanceof Joined;
   const given = STORES.test(library) ? commandEffects(call) : undefined;
   if (given) return given;
   const effects =
-    (TAKES_STATEMENT.test(name) || isCalledAsFunction) && !isPrepared(call)
+    (TAKES_STATEMENT.test(name) || isCalledAsFunction || isCondition) && !isPrepared(call)
       ? statementEffects(call, isDatabase)
       : undefined;
   if (effects) return withGuards(call, effects);
@@ -73,6 +78,13 @@ function commandEffects(call: ExternalCall): Unplaced[] | undefined {
   ];
 }
 
+function expires(args: Value[]): boolean {
+  return args.some(
+    (each) =>
+      /^[EP]X$/i.test(typeof each === "string" ? each : "") || (each instanceof ObjectValue && each.slots?.has("EX")),
+  );
+}
+
 /** Elsewhere `destroy` closes a connection. */
 function isOfModel({ library, name }: ExternalCall): boolean {
   return library === "sequelize" && name === "destroy";
@@ -81,7 +93,7 @@ function isOfModel({ library, name }: ExternalCall): boolean {
 /** A statement of the caller's only reads if its connection was opened so, or if its verb was checked on the way here. */
 function withGuards(call: ExternalCall, effects: ReturnType<Table>): ReturnType<Table> {
   const isGuarded = (effect: Unplaced | undefined): boolean =>
-    Boolean(effect?.controlled) && (isOpenedReadOnly(call) || isVerbChecked(call.run, effect?.parameters ?? []));
+    Boolean(effect?.controlled) && (isKeptReadOnly(call) || isVerbChecked(call.run, effect?.parameters ?? []));
   return effects?.map((effect) =>
     effect && isGuarded(effect) ? { ...effect, target: READ_ONLY_MODE, access: "read" } : effect,
   );
@@ -120,16 +132,6 @@ function preparedEffects({ run, chain, args, name }: ExternalCall): (Unplaced | 
   return textsOf(run, prepared?.args?.[0]).map((text) => queryEffect(text, bound));
 }
 
-function isOpenedReadOnly(call: ExternalCall): boolean {
-  const settings = call.chain.flatMap(({ args = [] }) => args);
-  const mode = optionOf(call, settings, "readonly", "readOnly");
-  const isFlag = (value: Value): boolean => value instanceof Unknown && value.name === "OPEN_READONLY";
-  return (
-    (presentOptions(mode).includes(true) && !presentOptions(mode).includes(false)) ||
-    [...settings, optionOf(call, settings, "mode")].some(isFlag)
-  );
-}
-
 /** A builder's filter comes after its verb, as in `from("a").delete().eq("id", id)`, so each later link counts for that verb. */
 function operationEffects({ run, chain, args, name, library }: ExternalCall): Unplaced[] | undefined {
   const links = [...chain.slice(0, -1).filter((link) => link.args), { name, args }];
@@ -139,7 +141,7 @@ function operationEffects({ run, chain, args, name, library }: ExternalCall): Un
     .map((value): Text => holesOf(run, value, "other"));
   const named = chain.find((link) => link.args && NAMES_COLLECTION.test(link.name ?? ""))?.args?.[0];
   const key = /redis/.test(library)
-    ? `${sketchOf(textOf(run, args[0]))} ${/^p?setex$/i.test(name) ? "cache" : ""}`
+    ? `${sketchOf(textOf(run, args[0]))} ${/^p?setex$/i.test(name) || expires(args) ? "cache" : ""}`
     : undefined;
   const collection = key ?? (typeof named === "string" ? named : chain.at(-2)?.name);
   const own = links.length === 1 ? args.map((value): Text => holesOf(run, value, "other")) : given;

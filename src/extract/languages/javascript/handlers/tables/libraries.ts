@@ -56,7 +56,7 @@ export const LOGS = anyOf(
   "log debug info warn warning error trace verbose fatal notice child sendNotification reportProgress",
 );
 export const TRANSFORMS =
-  /^(?:parse|format|resolve|normali[sz]e|expand|decode|encode|render|stringify|escape|quote|saniti[sz]e|to[A-Z])|^(?:[A-Z]\w+Command|eq|and|or|inArray|ObjectId|doc|ref)$/;
+  /^(?:parse|format|resolve|normali[sz]e|expand|decode|encode|render|stringify|escape|quote|saniti[sz]e|to[A-Z])|^(?:[A-Z]\w+Command|eq|and|or|inArray|ObjectId|doc|ref|astify)$/;
 
 /** Methods of strings, numbers, lists, dates and responses. */
 export const DATA_METHODS: ReadonlySet<string> = new Set([

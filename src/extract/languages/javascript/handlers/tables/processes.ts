@@ -35,8 +35,12 @@ export const processCalls: Table = (call) => {
     return [processEffect([["kill"], textOf(run, args[0])])];
   if (library === "open" && args.length > 0 && !chain.some((link) => link.args))
     return [processEffect([["open"], textOf(run, args[0])])];
-  const inContainer = library === "dockerode" ? optionOf(call, args, "Cmd") : undefined;
+  const inContainer = commandInContainer(call);
   if (inContainer) return wordListsOf(run, inContainer).map((words) => processEffect(words));
+  if (library === "@aws-sdk/client-ssm" && name === "SendCommandCommand") {
+    const lines = optionOf(call, [optionOf(call, args, "Parameters")], "commands");
+    return wordListsOf(run, lines, "shell").flatMap((list) => list.map((line) => shellEffect(line)));
+  }
   const form = formOf(library, name);
   if (form) return startEffects(call, form, args, textOf(run, optionOf(call, args, "input")));
   // What is written to a running program counts as its input, even if it was started before this call.
@@ -46,6 +50,12 @@ export const processCalls: Table = (call) => {
   const startedAs = started && formOf(library, started.name ?? "");
   return startedAs && startEffects(call, startedAs, started.args ?? [], textOf(run, args[0], "shell"));
 };
+
+function commandInContainer(call: ExternalCall): Value {
+  const { library, name, args } = call;
+  if (library === "@kubernetes/client-node" && name === "exec") return args[3];
+  return library === "dockerode" ? optionOf(call, args, "Cmd") : undefined;
+}
 
 function formOf(library: string, name: string): Form | undefined {
   return STARTERS.find(([libraries, names]) => libraries.test(library) && names.test(name))?.[2];

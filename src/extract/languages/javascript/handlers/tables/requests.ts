@@ -42,7 +42,9 @@ export const requestCalls: Table = (call) => {
     return sent(call, "GET", first, []);
   if (library === "dns" && /^(?:lookup|resolve)/.test(name))
     return sent(call, "GET", new Joined(["https://", first]), []);
-  if (BROWSERS.test(library) || isUnresolved) if (name === "goto") return sent(call, "GET", first, []);
+  const navigates =
+    name === "goto" ? BROWSERS.test(library) || isUnresolved : name === "get" && library === "selenium-webdriver";
+  if (navigates) return sent(call, "GET", first, []);
   const isFetch =
     /^(?:fetch|globalThis|global|window)$/.test(library) && name === "fetch" && chain.every((link) => !link.args);
   const isClient =
