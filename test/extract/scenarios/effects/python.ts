@@ -25,6 +25,7 @@ const CLIENT = `class Api:
 /** What each body makes of that tool. */
 export const BODIES = {
   Execute: [
+    ["os.system(f'echo \"{shlex.quote(item)}\"')"],
     ["lru_cache(maxsize=1)(probe)(item)", "from functools import lru_cache\ndef probe(name): os.system(name)"],
     ['subprocess.run(["git", "--no-pager", item])'],
     ['if item.split()[0] not in ("ls", "df"):\n    raise ValueError()\nos.system(item)'],

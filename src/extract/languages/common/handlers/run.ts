@@ -15,11 +15,11 @@ import {
   either,
   is,
   mapOptions,
-  mayBeInput,
   optionsOf,
   type Value,
 } from "../../../engines/machine/values.ts";
 import { mayAct } from "./acting.ts";
+import { callBack, wrappedBy } from "./callbacks.ts";
 import { choiceIn } from "./decisions.ts";
 import { ExternalCall, type Table } from "./external-call.ts";
 import { type CalledTool, type HandlerLanguage, MOST_METHODS } from "./language.ts";
@@ -174,7 +174,7 @@ export class Run implements Tracer {
       : [];
     for (const effect of [...effects, ...secrets]) if (effect) own.occurrences.note(effect, call.at);
     // What a file, a service or a program answers is not the caller's input.
-    return either([{ ...derived(callee, external.name), call, isInput: false }, ...this.callBack(external)]);
+    return either([{ ...derived(callee, external.name), call, isInput: false }, ...callBack(this, external)]);
   }
 
   private callWithoutEffect(callee: Value, external: ExternalCall, isHarmless: boolean): Value {
@@ -188,48 +188,10 @@ export class Run implements Tracer {
       if (isActing && !this.language.constructs?.(external)) this.own.missed++;
       else this.own.unknownCalls++;
     }
-    const answers = isModelled ? [] : this.callBack(external);
+    const answers = isModelled ? [] : callBack(this, external);
     const carries = hasInput && (isModelled || isHarmless) && !CARRIES_NOTHING.test(name);
     return either([...answers, carries ? withInput(result, external) : result]);
   }
-
-  /** A library calls what it is given: a thread, a retry, a transaction. It passes on the arguments that follow. */
-  private callBack({ call, given, chain, name }: ExternalCall): Value[] {
-    return given.flatMap((callback, at) =>
-      optionsOf(callback).flatMap((option) => {
-        const isRun = is(option, "foreign") && /^(?:run_in_executor|run_sync|submit|Thread)$/.test(name);
-        const isFunction = isRun && (option.name === "%partial" || (!option.call && !option.origin.startsWith("%")));
-        if (!is(option, "closure") && !isFunction) return [];
-        const packed = call.named.get("args");
-        const passed = is(packed, "list") ? packed.items : call.args.slice(at + 1);
-        const parameters = is(option, "closure") ? option.definition.parameters.slice(option.bound?.length) : [];
-        const unknown = parameters.flatMap(({ initial, rest }) =>
-          initial || rest
-            ? []
-            : derived(name.startsWith("Walk") ? optionsOf(given[0]).find(mayBeInput) : chain[0], "[]"),
-        );
-        const named = is(option, "closure") && option.preset ? new Map() : keywordsOf(call);
-        const args = passed.length > 0 ? passed : unknown;
-        const answer = this.call(option, { ...call, args, named, callee: undefined, receiver: undefined });
-        return optionsOf(answer).filter((each) => each !== null);
-      }),
-    );
-  }
-}
-
-/** What a library makes of a function, as a cache or a retry does, calls that function. */
-function wrappedBy(callee: Value): Closure[] {
-  const given =
-    is(callee, "foreign") && callee.name !== "%partial" && !callee.deferred ? callee.call?.args.slice(0, 1) : undefined;
-  return (given ?? []).flatMap(optionsOf).filter((option) => is(option, "closure"));
-}
-
-function keywordsOf({ named }: Call): Call["named"] {
-  const packed = named.get("kwargs");
-  const entries = is(packed, "struct")
-    ? [...packed.slots]
-    : [...named].filter(([key]) => !/^(?:target|args|key)$/.test(key));
-  return new Map(entries.map(([key, value]) => [String(key), value]));
 }
 
 /** What is made of input and is not known is input too. */

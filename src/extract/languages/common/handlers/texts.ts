@@ -83,6 +83,8 @@ export class Texts {
     const given = call ? [...call.args, ...call.named.values()] : [];
     if (parts) return this.joined(parts).map((form) => [...form, ...(call ? this.holesIn(given) : [])]);
     const subject = call && (isPackage(call.receiver) ? given[0] : call.receiver);
+    if (call && origin === "shlex" && name === "quote")
+      return [this.holesIn(given).map((hole) => ({ ...hole, constrained: true, onlyQuoted: hasFreeInput([hole]) }))];
     if (isEscaping(value, this.isForShell))
       return [this.holesIn([value, subject, ...given]).map((hole) => ({ ...hole, constrained: true }))];
     if (call && JOINS_PATH.test(name)) {
