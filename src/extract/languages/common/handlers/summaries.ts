@@ -21,7 +21,7 @@ const LEAST_STEPS = 60;
 /** A function that works on the input is followed anew until it has cost this much in all. */
 const STEPS_BEFORE_DEFERRING = 3000;
 const MOST_TRIES = 3;
-const MOST_SUMMARIES = 8000;
+const MOST_SUMMARIES = 2400;
 
 /** What one call of a function gave and did. */
 export interface Summary {
@@ -38,6 +38,12 @@ export interface Summary {
   checks?: "tests" | "enforces";
 }
 
+interface Kept extends Summary {
+  /** The handler that it was made for, and whether a later one has used it. */
+  madeFor: number;
+  isReused?: boolean;
+}
+
 export interface Observed extends Summary {
   result: Value;
   steps: number;
@@ -51,9 +57,9 @@ export interface Observed extends Summary {
 export class Summaries {
   private readonly known = new Map<
     FunctionDefinition,
-    { cost: number; cutFor: Set<number>; byDetail: Map<Detail, Map<string, Summary>> }
+    { cost: number; cutFor: Set<number>; byDetail: Map<Detail, Map<string, Kept>> }
   >();
-  private readonly ofOneHandler: [Map<string, Summary>, key: string][] = [];
+  private readonly ofOneHandler: [Map<string, Kept>, key: string][] = [];
   private count = 0;
   private handlerCount = 0;
   private readonly isQuiet: (library: string) => boolean;
@@ -62,17 +68,24 @@ export class Summaries {
     this.isQuiet = isQuiet;
   }
 
-  /** Forgets the results that are made of the last handler's input. */
+  /** Forgets the results that are made of the last handler's input. A result holds much memory, so the unused go too. */
   endHandler(): void {
     this.handlerCount++;
     for (const [summaries, key] of this.ofOneHandler.splice(0)) this.count -= Number(summaries.delete(key));
+    if (this.count < MOST_SUMMARIES / 4) return;
+    for (const summaries of [...this.known.values()].flatMap(({ byDetail }) => [...byDetail.values()])) {
+      for (const [key, { result, isReused }] of summaries)
+        if (result !== undefined && !isReused) this.count -= Number(summaries.delete(key));
+    }
   }
 
   find(closure: Closure, given: Value[], input: Input): Summary | undefined {
     const known = this.known.get(closure.definition);
     for (const [detail, summaries] of known?.byDetail ?? []) {
       const found = summaries.get(keyOf(closure, given, detail, input));
-      if (found) return found.result === undefined ? found : { ...found, result: copyOf(found.result) };
+      if (!found) continue;
+      found.isReused ||= found.madeFor !== this.handlerCount;
+      return found.result === undefined ? found : { ...found, result: copyOf(found.result) };
     }
     return undefined;
   }
@@ -88,10 +101,10 @@ export class Summaries {
     if (summary.isCutShort) known.cutFor.add(this.handlerCount);
     const set = (detail: Detail, kept: Summary, isLasting = true): void => {
       const key = keyOf(closure, given, detail, input);
-      const summaries = known.byDetail.get(detail) ?? new Map<string, Summary>();
+      const summaries = known.byDetail.get(detail) ?? new Map<string, Kept>();
       if (key === "") return;
       this.count += Number(!summaries.has(key));
-      known.byDetail.set(detail, summaries.set(key, kept));
+      known.byDetail.set(detail, summaries.set(key, { ...kept, madeFor: this.handlerCount }));
       if (!isLasting) this.ofOneHandler.push([summaries, key]);
     };
     const reached = summary.occurrences.filter(({ fromInput }) => fromInput);

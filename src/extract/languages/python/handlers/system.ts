@@ -1,6 +1,7 @@
 import { fileEffect } from "../../../effects/files.ts";
 import type { Unplaced } from "../../../effects/occurrence.ts";
 import { codeEffect, processEffect, shellEffect } from "../../../effects/processes.ts";
+import { isQuotedAmiss } from "../../../effects/quoting.ts";
 import { secretEffect } from "../../../effects/secrets.ts";
 import { hasInput } from "../../../effects/text.ts";
 import { is, list, mayBeInput, optionsOf, type Value } from "../../../engines/machine/values.ts";
@@ -38,7 +39,10 @@ export const processCalls: Table = (call) => {
   const program = PROGRAMS.get(key) ?? PROGRAMS.get(call.library);
   if (program) return [processEffect([[program], ["-"], ...call.reaching()].slice(0, 20)), ...outputOf(call)];
   const stdin = call.text(call.argument(-1, "input"));
-  const throughShell = (value: Value | undefined) => call.forms(value, true).map((text) => shellEffect(text, stdin));
+  const throughShell = (value: Value | undefined) =>
+    call
+      .forms(value, true)
+      .map((text) => ({ ...shellEffect(text, stdin), ...(isQuotedAmiss(text) && { controlled: true }) }));
   if (key === "asyncio.create_subprocess_exec")
     return call.commands(list(call.call.args)).map((words) => processEffect(words));
   if (/^os\.(?:exec|spawn)l/.test(key))
