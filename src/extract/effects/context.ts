@@ -1,6 +1,6 @@
 import type { Effect } from "../../model/effect.ts";
 import { isOthersFile } from "./files.ts";
-import type { Occurrence } from "./occurrence.ts";
+import { isChange, type Occurrence } from "./occurrence.ts";
 import { isUpkeep } from "./upkeep.ts";
 
 /** An effect as it is stored. Some mean something else beside another of the same handler. */
@@ -36,7 +36,7 @@ function ofProcess(
 }
 
 function ofFile(
-  { kind, controlled, fromInput, internal, subject, isCleanUp, isCallersPath }: Occurrence,
+  { kind, controlled, fromInput, internal, subject, isCleanUp, isCallersPath, branch }: Occurrence,
   all: readonly Occurrence[],
 ): Partial<Effect> {
   if (!controlled) {
@@ -47,6 +47,10 @@ function ofFile(
     const isOwn = all.some((other) => twins.includes(other.kind) && isSame(other));
     return isOwn && !isOthersFile(subject ?? "") ? { internal: true } : {};
   }
+  // So it is in the caller's folder too, if the code names it.
+  const isTwin = (other: Occurrence): boolean =>
+    other.subject === subject && other.branch === branch && other.kind !== kind && isChange(other);
+  if (/\/[^/<][^/]*$/.test(subject ?? "") && all.some(isTwin)) return { internal: true };
   if (kind !== "file-delete") return {};
   // A name of the caller's in a temporary folder is the handler's own file only if the handler had it made, or it is a cache's entry.
   const isEntry = /cache|te?mp/i.test(subject ?? "");

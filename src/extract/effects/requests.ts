@@ -32,8 +32,10 @@ const RECIPIENT_KEY = /^(?:to|b?cc|recipients?|(?:to|b?cc|forward|copy)_?(?:to|a
 const RECIPIENT_IN_TEXT = /(?:^|[\r\n&?"])(?:to|b?cc)"?[:=] ?"?([^\r\n&"]{1,300})/gi;
 const ADDRESS = /[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}|^\+\d{8,15}$/g;
 const MUTATION = /^\s*mutation\b[^{]{0,1000}\{\s*(?:\w{1,80}\s*:\s*)?(\w{1,80})/;
-const ATTACHMENTS =
-  /^(?:(?:label|tag|reviewer|assignee|reaction|star|watcher|follower|like|vote|pin|lock|favou?rite)s?|starred|following)$/;
+const ATTACHMENTS = anyOf([
+  /^(?:label|tag|reviewer|assignee|reaction|star|watcher|follower|like|vote|pin|lock|favou?rite)s?$/,
+  /^(?:starred|following|resolve|approve|watch|follow|mute)$/,
+]);
 /** Changes whose verb alone would mislead. */
 const WRITES = /^(?:unlink \w|remove .+ from |post (?:message|ephemeral|comment))/;
 /** Asking a model is spelled `create`, and changes nothing. */

@@ -26,7 +26,7 @@ const RULES: Partial<Record<Category, EffectRuleId>> = {
 /** An API spells all of these as a deletion. The wording has owned up to it, and was weighed for what is taken away. */
 const MILD_REMOVALS =
   wordSet(`remove delete clear reset cancel revoke disable deactivate detach dismiss leave close stop end
-  disconnect logout release toggle move rename archive restore reject decline`);
+  disconnect logout release toggle move rename archive restore reopen reject decline`);
 /** To make a copy anew is to throw the old one away. */
 const REBUILDS = wordSet("refresh index reindex rebuild regenerate reload resync");
 const UNDOES = /^un(?!der|i[oqtv])[a-z]{3,}/;

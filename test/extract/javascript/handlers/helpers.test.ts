@@ -73,6 +73,7 @@ describeCases({
     ],
   ],
   Write: [
+    ['await fetch(`https://a.example/comments/${a}/resolve`, { method: "DELETE" })'],
     [
       "promote()",
       'import pg from "pg"; const pool = new pg.Pool(); const promote = () => pool.query("UPDATE users SET admin = true");',
@@ -91,6 +92,7 @@ describeCases({
     ["await fse.outputFile(a, b)", 'import fse from "fs-extra";'],
   ],
   Read: [
+    ['const probe = path.join(a, `.probe-${Date.now()}`); fs.writeFileSync(probe, "x"); fs.unlinkSync(probe)'],
     [
       "order(a)",
       `import pg from "pg"; const pool = new pg.Pool(); function order(x) { if (!["id", "name"].includes(x)) x = "id";

@@ -36,7 +36,11 @@ export const clientCalls: Table = (call) => {
   if (SETS_UP.test(name) || LOGS.test(name) || !(SENDS_MESSAGE.test(name) || isClient(call))) return undefined;
   if (HELD_IN_MEMORY.test(names.at(-2) ?? "")) return undefined;
   const isOnResult = chain.some((link) => run.answers.has(link) && !SETS_UP.test(link.name ?? ""));
-  if (DATA_METHODS.has(name) && (isOnResult || !/^(?:search|find|create|update|add|set)$/.test(name))) return undefined;
+  if (
+    DATA_METHODS.has(name) &&
+    (isOnResult || !(/^(?:search|find|create|update|add|set)$/.test(name) || isAwaited(call.site)))
+  )
+    return undefined;
   const [first] = args;
   const command =
     name === "send" && first instanceof Unknown && first.name?.endsWith("Command") ? first.name : undefined;
