@@ -1,16 +1,11 @@
 import type { ConfiguredServer } from "../../clients/client.ts";
 import type { ServerRules } from "../../clients/enforcement/enforcement.ts";
-import { wrapSettings } from "../../clients/enforcement/launch-settings.ts";
 import { enforcementOf, rulesOf } from "../../clients/enforcement/list.ts";
-import type { Setting } from "../../clients/enforcement/setting.ts";
 import { offSettings } from "../../clients/enforcement/switch-off.ts";
 import type { Files } from "../../clients/files.ts";
-import { isSharedWithClaude } from "../../clients/supported/copilot-cli.ts";
-import { MANAGED_GUARD, readGuardLine } from "../../model/launch/guard-line.ts";
-import { readEntry } from "../../model/launch/read-entry.ts";
 import type { JudgedTool, Report } from "../../model/report.ts";
-import { type Admission, type Violation, violationText } from "../../policy/admission.ts";
-import { companyDecision, factsOf } from "../../policy/decide.ts";
+import { type Violation, violationText } from "../../policy/admission.ts";
+import { factsOf } from "../../policy/decide.ts";
 import { everyTool, unlisted } from "../../policy/every-tool.ts";
 import type { Decision, PresetName } from "../../policy/presets.ts";
 import type { Subject } from "../../policy/subject.ts";
@@ -22,11 +17,11 @@ import { claimsOf, refuse, type Update } from "../ledger/update.ts";
 import type { ActivePolicies } from "../policy/active-policies.ts";
 import { subjectOfServer } from "../policy/subjects.ts";
 import type { Choices } from "../state/tool-choices.ts";
-import { standInCommand } from "../terminal/own-command.ts";
 import { type Agreement, agreementKey } from "./agreements.ts";
+import { fallbackEnforcementSettings, managedGuard, readerHooks } from "./plan-fallback.ts";
 import { type Pins, pinClaims } from "./plan-pin.ts";
 import { planTools, type ToolPlan } from "./plan-tools.ts";
-import { guardProgram, hookCommand, type Runtime } from "./runtime.ts";
+import type { Runtime } from "./runtime.ts";
 
 /** What the user wants for one server. */
 export interface ProtectionRequest extends Pins {
@@ -88,13 +83,14 @@ async function fillPlan(plan: ServerPlan, request: ProtectionRequest, planning: 
   const { hook, guard, canGuard } = await fallbackEnforcementSettings(original, preset, planning);
   const means = { rules, hook: hook.length > 0 ? enforcementOf(server.client).hook : undefined, canGuard };
   const toolPlan = planTools(tools, hasToolList(report), { preset, choices, company }, means);
+  const listed = report && hasToolList(report) ? everyTool(report) : undefined;
   const readers = await readerHooks(request, planning);
   const claims = [
     ...pin.claims,
     ...(await listClaims(toolPlan, rules, baseline)),
     ...(await baseline.claim("hook", toolPlan.fallback === "hook" ? hook : [])),
     ...(await baseline.claim("hook", [...readers.values()].flat())),
-    ...(await baseline.claim("guard", toolPlan.fallback === "guard" ? guard : managedGuard(original, report, company))),
+    ...(await baseline.claim("guard", toolPlan.fallback === "guard" ? guard : managedGuard(original, listed, company))),
     ...(await baseline.claim("off", off)),
   ];
   return {
@@ -177,53 +173,6 @@ async function deniedByRulesApply(
   const records = earlier.map((record) => ({ ...record, claims: record.claims.filter(stays) }));
   const held = [...(await claimsInPlace(claimsOf(records), files)), ...claimsOf(records).filter(({ hides }) => hides)];
   return { denied: held.flatMap(toolsIn).map((tool) => [tool, "deny"]), records };
-}
-
-async function fallbackEnforcementSettings(
-  server: ConfiguredServer,
-  preset: PresetName,
-  { baseline, runtime }: Planning,
-): Promise<{ hook: Setting[]; guard: Setting[]; canGuard: boolean }> {
-  const hook =
-    (await enforcementOf(server.client).hook?.install(server, baseline.files, hookCommand(runtime, server))) ?? [];
-  // A guard that the user put there by hand stays as it is.
-  if (readGuardLine(readEntry(server.entry).words)) return { hook, guard: [], canGuard: true };
-  const wrapper = [
-    ...guardProgram(runtime, server),
-    "guard",
-    "--preset",
-    preset,
-    "--server",
-    agreementKey(server),
-    "--",
-  ];
-  // One entry has one launch line, and this one's follows the agreement for Claude Code.
-  const guard = isSharedWithClaude(server) ? [] : wrapSettings(server, wrapper);
-  return { hook, guard, canGuard: guard.length > 0 };
-}
-
-/** The line that `policy compile` admits in VS Code for a server whose tools a company holds back. The hook still does the asking. */
-function managedGuard(server: ConfiguredServer, report: Report | undefined, company: Admission | undefined): Setting[] {
-  if (server.client.id !== "vscode" || readGuardLine(readEntry(server.entry).words)) return [];
-  const tools = report && hasToolList(report) ? everyTool(report).map(factsOf) : [{}];
-  const isHeld = tools.some((tool) => companyDecision(company, tool, true) !== "allow");
-  return isHeld && !standInCommand() ? wrapSettings(server, MANAGED_GUARD) : [];
-}
-
-async function readerHooks(
-  { server, readers = [] }: ProtectionRequest,
-  { baseline, runtime }: Planning,
-): Promise<Map<string, Setting[]>> {
-  const hooks = new Map<string, Setting[]>();
-  for (const id of readers) {
-    const settings = await enforcementOf({ id }).hook?.install(
-      server,
-      baseline.files,
-      hookCommand(runtime, { client: { id } }),
-    );
-    if (settings?.length) hooks.set(id, settings);
-  }
-  return hooks;
 }
 
 async function listClaims(
