@@ -27,16 +27,16 @@ export function decide(policy: Policy, tool: JudgedTool, circumstances: Decision
   const facts = { ...factsOf(tool), isNew: circumstances.isNew };
   return strictest(
     ownDecision(policy, tool, circumstances),
-    companyDecision(policy.company, facts, circumstances.canAsk),
+    policyDecision(policy.company, facts, circumstances.canAsk),
   );
 }
 
 /** What happens to a tool that nobody has seen. */
 export function decideUnseen(policy: Policy, canAsk: boolean): Decision {
-  return strictest(newToolDecision(policy, canAsk), companyDecision(policy.company, {}, canAsk));
+  return strictest(newToolDecision(policy, canAsk), policyDecision(policy.company, {}, canAsk));
 }
 
-export function companyDecision(company: Admission | undefined, tool: ToolFacts, canAsk: boolean): Decision {
+export function policyDecision(company: Admission | undefined, tool: ToolFacts, canAsk: boolean): Decision {
   return (company && toolRulings(company, tool, canAsk)[0]?.decision) ?? "allow";
 }
 

@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import { keepClosed } from "./api/access.ts";
+import { requireTokenIfClosed } from "./api/access.ts";
 import { api, unmeteredApi } from "./api/api.ts";
 import { apiHeaders } from "./api/headers.ts";
 import { type App, limitBody, rateLimit, setVariables } from "./api/middleware.ts";
@@ -13,7 +13,7 @@ import { pages, staticPages } from "./web/pages.tsx";
 const API_PATHS = ["/v1/*", "/openapi.json", "/healthz", "/skill.md", "/.well-known/*", "/cli.tgz", "/cli/*"];
 
 export const app: Hono<App> = new Hono<App>({ strict: false })
-  .use(setVariables, keepClosed)
+  .use(setVariables, requireTokenIfClosed)
   .on("ALL", API_PATHS, apiHeaders)
   .post("/mcp", apiHeaders)
   .use(limitBody)

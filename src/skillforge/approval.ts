@@ -12,14 +12,14 @@ import { serverIntegrator } from "./integrate/server.ts";
 import { skillIntegrator } from "./integrate/skill.ts";
 import type { Restrictions } from "./protector.ts";
 import { FILES_PREFIX } from "./queue.ts";
-import { changed, fingerprintOf, reconfirmed } from "./reconfirm.ts";
+import { changedRefusal, fingerprintOf, reconfirmed } from "./reconfirm.ts";
 import { Refusal } from "./refusal.ts";
 import { requireNeedsMet } from "./setup/describe-needs.ts";
 import { NOTHING_GIVEN, type SetupInput } from "./setup/setup.ts";
 import { type FileSet, readAndCompare } from "./store/file-set.ts";
 import { privateFiles } from "./store/private-files.ts";
 import type { Installation, Network, Pending } from "./store/records.ts";
-import { heldReport } from "./store/reviewed-report.ts";
+import { reviewedReport } from "./store/reviewed-report.ts";
 
 /** How a server is to be set up and held back. */
 export interface Request {
@@ -99,7 +99,7 @@ export function approve(
     // A person may take minutes to answer, in which other commands and the client itself go on writing.
     return store.exclusively(async () => {
       if (fingerprintOf(store.pendingNamed(queued.name)) !== fingerprintOf(queued))
-        throw changed("Another version has been queued.");
+        throw changedRefusal("Another version has been queued.");
       const held = heldFiles(forge, queued);
       const plan = await planFor(forge, candidate, { ...held, report }, destination);
       return { installation: await install(forge, plan, held.manifest, queued.name), plan };
@@ -125,11 +125,11 @@ export async function installUnattended(forge: Forge, candidate: Pending, client
 /** The held files, if they are still those that were evaluated. */
 function heldFiles({ store }: Forge, { name, held }: Pending): Held {
   const { files, differences } = readAndCompare(store.pendingFolder(name), held);
-  if (differences.length > 0) throw changed(`In the pending area, ${someOf(differences, 100)}.`);
+  if (differences.length > 0) throw changedRefusal(`In the pending area, ${someOf(differences, 100)}.`);
   const own = [...files].filter(([path]) => path.startsWith(FILES_PREFIX));
   return {
     files: new Map(own.map(([path, bytes]) => [path.slice(FILES_PREFIX.length), bytes])),
-    report: heldReport(store.pendingFolder(name)),
+    report: reviewedReport(store.pendingFolder(name)),
     manifest: decodeText(files.get(MANIFEST) ?? new Uint8Array()),
   };
 }

@@ -12,7 +12,7 @@ import { needLabel } from "./setup/describe-needs.ts";
 import { variablesOf } from "./setup/references.ts";
 import { unmetNeeds } from "./setup/setup.ts";
 import type { Candidate, Installation } from "./store/records.ts";
-import { heldReport } from "./store/reviewed-report.ts";
+import { reviewedReport } from "./store/reviewed-report.ts";
 
 export interface AuditIssue {
   kind:
@@ -98,7 +98,7 @@ function noteUpdate(forge: Forge, installation: Installation, latest: Reading, r
   const faults = faultsOfUpdate(latest.report, installation);
   // An endpoint's newest version is the one in use.
   if (installation.start.kind === "endpoint") {
-    const approved = heldReport(forge.store.installedFolder(installation));
+    const approved = reviewedReport(forge.store.installedFolder(installation));
     const changes = approved ? compareReports(approved, latest.report).changes.map(({ detail }) => detail) : [];
     const detail = ["It no longer answers as it did when it was approved.", ...faults, ...changes.slice(0, 5)].join(
       " ",

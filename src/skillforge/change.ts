@@ -17,7 +17,7 @@ import { requireNeedsMet } from "./setup/describe-needs.ts";
 import type { Subject } from "./store/activity-log.ts";
 import { privateFiles } from "./store/private-files.ts";
 import { Candidate, type Installation } from "./store/records.ts";
-import { heldReport } from "./store/reviewed-report.ts";
+import { reviewedReport } from "./store/reviewed-report.ts";
 
 /** Which installation to change, and how. */
 export interface Change extends Request {
@@ -152,7 +152,7 @@ async function readNewer(
 
 /** What the first release installed has no report beside it, so that version is read again if it can be. */
 async function installedReport(forge: Forge, installation: Installation): Promise<Report | undefined> {
-  const held = heldReport(forge.store.installedFolder(installation));
+  const held = reviewedReport(forge.store.installedFolder(installation));
   if (held?.digest === installation.digest) return held;
   const reading = await readAgain(forge, installation, pinOf(installation)).catch(() => undefined);
   return reading?.status === "read" && reading.report.digest === installation.digest ? reading.report : undefined;

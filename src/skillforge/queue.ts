@@ -22,10 +22,10 @@ import { named } from "./store/store.ts";
 /** Within a candidate's pending folder. Its files are a level down, so that none can pose as the manifest. */
 export const FILES_PREFIX = "files/";
 
-export type Wanted = (Target & { imageDigest?: string }) | { folder: string } | { url: string };
+export type CandidateTarget = (Target & { imageDigest?: string }) | { folder: string } | { url: string };
 
 /** Finding out what a typed name means may take a lookup, whose failure belongs in the log too. */
-type Resolve = () => Promise<Wanted>;
+type Resolve = () => Promise<CandidateTarget>;
 
 export interface Prepared extends Evaluation {
   files: FileSet;
@@ -120,7 +120,7 @@ async function evaluateWanted(
   return fitnessEvaluator(forge, criteria).evaluate({ ...reading, imageDigest });
 }
 
-function readWanted(forge: Forge, wanted: Wanted): Promise<Reading | Absent> {
+function readWanted(forge: Forge, wanted: CandidateTarget): Promise<Reading | Absent> {
   if ("url" in wanted) return readEndpoint(forge, checkedAddress(wanted.url));
   return "folder" in wanted
     ? readFolder(forge, wanted.folder)

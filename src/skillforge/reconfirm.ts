@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { splitId } from "../model/identifier.ts";
 import type { Report } from "../model/report.ts";
 import { blockersOf } from "../rules/fitness/concerns.ts";
-import { readAgain, sparingGithub } from "./evaluate/reading.ts";
+import { readAgain, withoutGithubIfPackage } from "./evaluate/reading.ts";
 import { imageOf } from "./evaluate/start-method.ts";
 import type { Forge } from "./forge.ts";
 import { Refusal } from "./refusal.ts";
 import type { Pending } from "./store/records.ts";
-import { heldReport } from "./store/reviewed-report.ts";
+import { reviewedReport } from "./store/reviewed-report.ts";
 
 /** Reads the source again, here, and gives that report. A commit cannot change, and a folder that is gone leaves the copy to stand for it. */
 export async function reconfirmed(forge: Forge, candidate: Pending): Promise<Report | undefined> {
@@ -16,12 +16,16 @@ export async function reconfirmed(forge: Forge, candidate: Pending): Promise<Rep
     throw new Refusal("changed", "Another version has been queued since it was reviewed. Review it again.");
   }
   if (folder && existsSync(folder) && (await forge.readFolder(folder)).digest !== digest) {
-    throw changed(`${folder} has changed since it was evaluated.`);
+    throw changedRefusal(`${folder} has changed since it was evaluated.`);
   }
   if (folder || start.kind === "none" || splitId(id).source === "github") return undefined;
   // Without the cache, the bytes are downloaded and hashed again.
   const evidenceCache = { get: () => undefined, set: () => undefined };
-  const reading = await readAgain({ ...sparingGithub(forge, { id, version }), evidenceCache }, candidate, version);
+  const reading = await readAgain(
+    { ...withoutGithubIfPackage(forge, { id, version }), evidenceCache },
+    candidate,
+    version,
+  );
   if (reading.status === "absent" || !reading.manifest) {
     const why = reading.status === "absent" ? reading.message : "Its upstream is off.";
     throw new Refusal("changed", `The version that was reviewed could not be confirmed. ${why}`);
@@ -30,18 +34,18 @@ export async function reconfirmed(forge: Forge, candidate: Pending): Promise<Rep
   const blockers = blockersOf(report);
   if (blockers.length > 0) throw new Refusal("blocked", `It is now blocked. ${blockers.join(" ")}`);
   if (report.digest !== digest)
-    throw changed(
+    throw changedRefusal(
       start.kind === "endpoint"
         ? "Its tools have changed."
         : `Version ${version} no longer has the digest that was reviewed.`,
     );
   // A registry's record may have stood in for the scan, and must not have hidden what this one finds.
-  const seen = heldReport(forge.store.pendingFolder(candidate.name)) ?? report;
+  const seen = reviewedReport(forge.store.pendingFolder(candidate.name)) ?? report;
   if (faultsOf(report).some((fault) => !faultsOf(seen).includes(fault)))
-    throw changed("It has findings or install scripts that it did not have when it was evaluated.");
+    throw changedRefusal("It has findings or install scripts that it did not have when it was evaluated.");
   // A wrapper gains tools when the dependency that holds them has a release.
   if (report.flaggedToolNames.every((tool) => candidate.flagged_tools.includes(tool))) return report;
-  throw changed("It now has flagged tools that it did not have when it was evaluated.");
+  throw changedRefusal("It now has flagged tools that it did not have when it was evaluated.");
 }
 
 function faultsOf({ findings, code }: Report): string[] {
@@ -53,6 +57,6 @@ export function fingerprintOf({ digest, start }: Pending): string {
   return [digest, imageOf(start)].filter(Boolean).join(" ");
 }
 
-export function changed(what: string): Refusal {
+export function changedRefusal(what: string): Refusal {
   return new Refusal("changed", `${what} Only what was reviewed is installed: add it again, and review that.`);
 }

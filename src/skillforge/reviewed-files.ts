@@ -4,7 +4,7 @@ import { asObject, asString, asStrings, tryParseJson } from "../model/json.ts";
 import { quote } from "../model/text.ts";
 import type { FetchedFiles } from "../scan/content/fetch-files.ts";
 import { scanContext } from "./evaluate/reading.ts";
-import { none } from "./evaluate/start-method.ts";
+import { cannotStart } from "./evaluate/start-method.ts";
 import type { Forge } from "./forge.ts";
 import { Refusal } from "./refusal.ts";
 import { type FileSet, pathFault } from "./store/file-set.ts";
@@ -40,16 +40,16 @@ async function fetchTree(forge: Forge, { id, version, digest, folder }: Candidat
 
 function copyObstacle({ skipped: [skipped], paths }: Tree): Start | undefined {
   const fault = skipped ? `${quote(skipped.path)} cannot be copied, as ${skipped.reason}` : pathFault(paths);
-  return fault ? none(fault, "Make a copy of its folder without that, and add the copy.") : undefined;
+  return fault ? cannotStart(fault, "Make a copy of its folder without that, and add the copy.") : undefined;
 }
 
 /** npx builds a repository through its `prepare` script, but never an archive. */
 function entryObstacle(tree: Tree, mayBuild: boolean): Start | undefined {
   const { bin, scripts } = asObject(tryParseJson(tree.text("package.json")));
   const programs = asStrings([bin, ...Object.values(asObject(bin))]);
-  if (programs.length === 0) return none("its package.json declares no command for npx to start");
+  if (programs.length === 0) return cannotStart("its package.json declares no command for npx to start");
   const absent = programs.find((path) => !tree.has(posix.normalize(path)));
   if (absent === undefined || (mayBuild && asString(asObject(scripts).prepare))) return undefined;
   const advice = "Building runs its code, so that is left to you: build it, and add the folder.";
-  return none(`its command is ${quote(absent)}, which is not among its files`, advice);
+  return cannotStart(`its command is ${quote(absent)}, which is not among its files`, advice);
 }

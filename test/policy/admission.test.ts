@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { admit } from "../../src/policy/admission.ts";
-import { companyDecision } from "../../src/policy/decide.ts";
+import { policyDecision } from "../../src/policy/decide.ts";
 import { canonicalPattern, matchesId } from "../../src/policy/patterns.ts";
 import { isAtLeast, PRESET_NAMES } from "../../src/policy/presets.ts";
 
@@ -42,9 +42,9 @@ test("a rule that cannot be evaluated is not passed", () => {
     "policy.require.min-age",
   ]);
   const admission = admit([file({ tools: [{ categories: ["Execute"], action: "deny" }] })], server(), TODAY);
-  expect(
-    [{ name: "a" }, { name: "a", category: "Read" }].map((tool) => companyDecision(admission, tool, true)),
-  ).toEqual(["deny", "allow"]);
+  expect([{ name: "a" }, { name: "a", category: "Read" }].map((tool) => policyDecision(admission, tool, true))).toEqual(
+    ["deny", "allow"],
+  );
 });
 
 test("`local` covers what has no identifier, unless the allow list names it", () => {
@@ -121,7 +121,7 @@ test("whatever a child says, it loosens nothing of its parents", () => {
     (parents, child, subject, tool, canAsk) => {
       const [before, after] = [parents, [child, ...parents]].map((files) => admit(files, subject, TODAY));
       expect(after.violations).toEqual(expect.arrayContaining(before.violations));
-      expect(isAtLeast(companyDecision(after, tool, canAsk), companyDecision(before, tool, canAsk))).toBe(true);
+      expect(isAtLeast(policyDecision(after, tool, canAsk), policyDecision(before, tool, canAsk))).toBe(true);
     },
   );
   fc.assert(property, { numRuns: 1000 });

@@ -7,7 +7,7 @@ import { requiredInputs } from "../../src/extract/code/required-inputs.ts";
 import { treeOfTexts } from "../../src/extract/file-tree.ts";
 import { declaredNeeds } from "../../src/extract/manifest/declared-needs.ts";
 import { missingCommands } from "../../src/extract/manifest/missing-commands.ts";
-import { NO_SETUP, NOTHING_GIVEN, settle } from "../../src/skillforge/setup/setup.ts";
+import { mergeSetup, NO_SETUP, NOTHING_GIVEN } from "../../src/skillforge/setup/setup.ts";
 
 const inScript = (code: string) => requiredInputs(treeOfTexts({ "index.js": `new StdioServerTransport();\n${code}` }));
 const inPython = (code: string) => requiredInputs(treeOfTexts({ "server.py": `mcp = FastMCP("x")\n${code}` }));
@@ -89,8 +89,11 @@ test("a declared command whose file or module is absent is named", () => {
 describe("what is typed", () => {
   const machine = { ...thisMachine(), env: { SHOP: "postgres://app:from-env@db/shop" } };
   const settled = (given) =>
-    settle({ candidate: { name: "db" }, client: claudeCode, given: { ...NOTHING_GIVEN, ...given } }, NO_SETUP, machine)
-      .setup;
+    mergeSetup(
+      { candidate: { name: "db" }, client: claudeCode, given: { ...NOTHING_GIVEN, ...given } },
+      NO_SETUP,
+      machine,
+    ).setup;
 
   test.each([
     ["DB_PASSWORD", "pa$sword", "${DB_PASSWORD}"],

@@ -6,7 +6,7 @@ import { thisMachine } from "../../clients/machine.ts";
 import type { JsonObject } from "../../model/json.ts";
 import { isHighOrWorse } from "../../model/scales.ts";
 import { plainText } from "../../model/text.ts";
-import { inert, locationOf, sarifLog } from "../stack/sarif.ts";
+import { locationOf, sarifLog, sarifMessage } from "../stack/sarif.ts";
 import { type InspectResult, ruleById } from "./results.ts";
 
 const MANIFESTS = ["package.json", "pyproject.toml", "server.json", "go.mod", "Cargo.toml", "SKILL.md", "README.md"];
@@ -29,13 +29,13 @@ export function inspectSarif(target: string, results: InspectResult[], failure: 
     return {
       ruleId: rule,
       level: levelOf(result),
-      message: inert(plainText([detail, remedy].filter(Boolean).join(" "), 1000)),
+      message: sarifMessage(plainText([detail, remedy].filter(Boolean).join(" "), 1000)),
       locations: [placeOf(result)],
       partialFingerprints: { "tool/v1": createHash("sha256").update(identity).digest("hex") },
     };
   });
   const rules = [...new Set(results.map(({ rule }) => rule))].sort().map((id) => ruleById(id) ?? { id, reason: id });
-  const notifications = failure ? [{ level: "error", message: inert(failure) }] : [];
+  const notifications = failure ? [{ level: "error", message: sarifMessage(failure) }] : [];
   return sarifLog(rules, { executionSuccessful: !failure, toolExecutionNotifications: notifications }, described);
 }
 

@@ -5,7 +5,7 @@ import { chooseSource, SNAPSHOT_OPTION } from "../check/choose-source.ts";
 import { parseArguments, UsageError, WAIT_OPTIONS, waitSeconds } from "../command.ts";
 import { WRITE_OPTIONS } from "../confirm-and-write.ts";
 import { POLICY_OPTION, readActivePolicies } from "../policy/active-policies.ts";
-import { finish } from "../protection/confirm-and-apply.ts";
+import { confirmAndApply } from "../protection/confirm-and-apply.ts";
 import { planProtection } from "../protection/plan-protection.ts";
 import { offerRemoval } from "../protection/remove.ts";
 import { chooseClient } from "../stack/choose-items.ts";
@@ -66,7 +66,7 @@ export async function run(argv: string[]): Promise<number> {
     throw new UsageError("--remove takes no preset, choice or pin.");
   const client = chooseClient(values.client)?.id;
   const files = new Files(thisMachine());
-  if (values.remove) return finish(await offerRemoval(client, files), files, values);
+  if (values.remove) return confirmAndApply(await offerRemoval(client, files), files, values);
   const options = {
     ...values,
     company: await readActivePolicies(values.policy),
@@ -82,5 +82,5 @@ export async function run(argv: string[]): Promise<number> {
     waitSeconds: waitSeconds({ ...values, wait: true }),
     progress: createProgress(),
   };
-  return finish(await planProtection(options, files, checking), files, values);
+  return confirmAndApply(await planProtection(options, files, checking), files, values);
 }

@@ -5,7 +5,7 @@ import { chooseSource, SNAPSHOT_OPTION, sourceOptions } from "../check/choose-so
 import { CommandFailure, EXIT, parseArguments, UsageError, WAIT_OPTIONS, waitSeconds } from "../command.ts";
 import { POLICY_OPTION, readActivePolicies } from "../policy/active-policies.ts";
 import type { Stack } from "../stack/item.ts";
-import { survey } from "../stack/scan-stack.ts";
+import { scanStack } from "../stack/scan-stack.ts";
 import { errorOf } from "../stack/summary.ts";
 import { parseThresholds, thresholdsMet, VERDICT_THRESHOLDS } from "../stack/thresholds.ts";
 import { print, printJson, toJson, warn } from "../terminal/output.ts";
@@ -68,7 +68,7 @@ export async function run(argv: string[]): Promise<number> {
   const company = await readActivePolicies(values.policy, { isOffline: values.list });
   if (thresholds.includes("policy") && !company)
     throw new UsageError("--fail-on policy needs a policylayer.toml, and none was found.");
-  const { stack, isLocked } = await survey({
+  const { stack, isLocked } = await scanStack({
     company,
     list: values.list,
     packagesOnly: values["packages-only"],

@@ -9,7 +9,7 @@ import { parseArguments, UsageError, WAIT_OPTIONS, waitSeconds } from "../comman
 import { WRITE_OPTIONS } from "../confirm-and-write.ts";
 import { unreadConfigs } from "../ledger/problems.ts";
 import { POLICY_OPTION, readActivePolicies } from "../policy/active-policies.ts";
-import { finish } from "../protection/confirm-and-apply.ts";
+import { confirmAndApply } from "../protection/confirm-and-apply.ts";
 import { planningFor } from "../protection/plan-protection.ts";
 import { review } from "../protection/preview-outcome.ts";
 import { openLines, outcomeJson, planLines } from "../protection/print.ts";
@@ -109,7 +109,7 @@ export async function run(argv: string[]): Promise<number> {
   const json = { servers: upgrades.map((upgrade) => ({ ...outcomeOf.get(upgrade.server), ...upgradeJson(upgrade) })) };
   const closing = upgrades.length + problems.length > 0 ? openLines(outcomes, held.length + problems.length) : [];
   const unread = name === undefined ? await unreadConfigs(client, files) : [];
-  return finish(
+  return confirmAndApply(
     { command: "upgrade", work, opening, closing, json, problems: [...held, ...problems, ...unread] },
     files,
     values,

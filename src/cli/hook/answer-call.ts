@@ -41,7 +41,7 @@ export async function answerCall(client: string, dialect: Dialect, event: unknow
   if (!call && typeof event === "object" && event !== null) return undefined;
   const folders = foldersOf(event);
   const { rulings, called } = ruleSafely(client, call, folders);
-  const byPolicy = await companyRulings(called, folders[0] ?? "", dialect);
+  const byPolicy = await policyRulings(called, folders[0] ?? "", dialect);
   const [ruling] = (["deny", "ask"] as const).flatMap((each) =>
     [...byPolicy, ...rulings].filter(({ decision }) => decision === each),
   );
@@ -67,7 +67,7 @@ function ruleSafely(
 }
 
 /** The engine is loaded only where there is a policy file. */
-async function companyRulings(called: CalledTool[], cwd: string, { cannotAsk }: Dialect): Promise<Ruling[]> {
+async function policyRulings(called: CalledTool[], cwd: string, { cannotAsk }: Dialect): Promise<Ruling[]> {
   if (called.length === 0 || foundPolicies(cwd).length === 0) return [];
   try {
     const decision = await (await import("./policy-decision.ts")).policyDecisionFor(called, cwd, !cannotAsk);

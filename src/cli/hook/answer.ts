@@ -18,7 +18,7 @@ export interface HookAnswer {
 /** Builds a command line of this CLI that works in the user's shell, and asks the registry that the hook asked. */
 export type Suggest = (args: string) => string;
 
-export interface Doubt {
+export interface DoubtfulServer {
   target: Identified | Unidentified;
   /** Absent when there was nothing to look up. */
   result?: Result;
@@ -40,7 +40,7 @@ const APPROVAL =
   "This call approves a Skillforge installation, or a change to one, with --yes. That decision is yours.";
 
 /** `failures` are error codes, or the codes for what could not be seen. */
-export function answerFor(doubts: Doubt[], failures: string[], suggest: Suggest): HookAnswer | undefined {
+export function answerFor(doubts: DoubtfulServer[], failures: string[], suggest: Suggest): HookAnswer | undefined {
   const causes = failures.filter((code) => code !== "approval");
   const approval = failures.includes("approval")
     ? [`${APPROVAL} To see what waits: ${suggest("skillforge pending")}`]
@@ -69,7 +69,7 @@ function notChecked(failures: string[], suggest: Suggest): string {
   return `This call may add a server that could not be checked, as ${[...causes].join(", and ")}. ${next}`;
 }
 
-function describe({ target, result }: Doubt, suggest: Suggest): string {
+function describe({ target, result }: DoubtfulServer, suggest: Suggest): string {
   if (target.id === null) return `A server is unknown, which is neither fine nor dangerous. ${target.reason}`;
   const version = target.version ?? target.range ?? "";
   const name = formatTarget({ id: target.id, version: /^[\w.:+^~-]{1,80}$/.test(version) ? version : null });

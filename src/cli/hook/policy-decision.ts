@@ -1,4 +1,4 @@
-import { companyDecision } from "../../policy/decide.ts";
+import { policyDecision } from "../../policy/decide.ts";
 import { type Decision, strictest } from "../../policy/presets.ts";
 import { UNSEEN_SERVER } from "../../policy/subject.ts";
 import { readActivePolicies } from "../policy/active-policies.ts";
@@ -15,7 +15,7 @@ export async function policyDecisionFor(called: CalledTool[], cwd: string, canAs
     const facts = { name: tool, category: agreed?.category, risk: agreed?.risk, isNew: agreed?.hasChanged };
     // Where the hook cannot ask, a question that was agreed on is the client's own to put.
     const isAsked = !canAsk && agreed?.decision === "ask";
-    const decision = companyDecision(company?.admit(agreement?.subject ?? UNSEEN_SERVER), facts, canAsk || isAsked);
+    const decision = policyDecision(company?.admit(agreement?.subject ?? UNSEEN_SERVER), facts, canAsk || isAsked);
     return isAsked && decision === "ask" ? "allow" : decision;
   });
   return strictest(...decisions);

@@ -12,11 +12,11 @@ import { problemOf } from "../report-error.ts";
 import { chooseRegistry } from "../state/registry-setting.ts";
 import { addedByEdit } from "./added-by-edit.ts";
 import { addedByShell } from "./added-by-shell.ts";
-import { answerFor, type Doubt, type HookAnswer, suggesting } from "./answer.ts";
+import { answerFor, type DoubtfulServer, type HookAnswer, suggesting } from "./answer.ts";
 import type { ToolCall } from "./may-add-server.ts";
 
 interface LookupAnswer {
-  target: Doubt["target"];
+  target: DoubtfulServer["target"];
   checked: Checked;
 }
 
@@ -37,7 +37,7 @@ export async function precheckCall(
     file === undefined ? await addedByShell(command ?? "", files) : await addedByEdit(file, input, files);
   const failures: string[] = additions.flatMap((addition) => ("unseen" in addition ? addition.unseen : []));
   const targets = additions.flatMap((addition) => ("unseen" in addition ? [] : addition));
-  const doubts: Doubt[] = targets.filter((target) => !namedBy(target)).map((target) => ({ target }));
+  const doubts: DoubtfulServer[] = targets.filter((target) => !namedBy(target)).map((target) => ({ target }));
   const answers = await lookUp(targets, argv);
   for (const { target, checked } of answers) {
     if (checked.status === "failed") failures.push(checked.error.code);
@@ -49,7 +49,11 @@ export async function precheckCall(
   return violations?.length ? refusal(violations) : answerFor(doubts, failures, suggesting(argv));
 }
 
-async function violationsOf(targets: Doubt["target"][], answers: LookupAnswer[], cwd: string): Promise<Violation[]> {
+async function violationsOf(
+  targets: DoubtfulServer["target"][],
+  answers: LookupAnswer[],
+  cwd: string,
+): Promise<Violation[]> {
   const company = targets.length > 0 ? await readActivePolicies([], { cwd }) : undefined;
   return targets.flatMap((target) => {
     const checked = answers.find((answer) => answer.target === target)?.checked;
@@ -79,7 +83,7 @@ function refusal(violations: Violation[]): Refusal {
   return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason } };
 }
 
-async function lookUp(all: Doubt["target"][], argv: string[]): Promise<LookupAnswer[]> {
+async function lookUp(all: DoubtfulServer["target"][], argv: string[]): Promise<LookupAnswer[]> {
   const targets = all.filter(namedBy);
   const queries = targets.flatMap((target) => queryOfEntry(target) ?? []);
   try {

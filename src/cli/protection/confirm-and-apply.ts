@@ -24,7 +24,7 @@ export interface ChangeProposal {
 }
 
 /** Shows one diff, asks once, does the work and reports. Resolves to the exit code. */
-export async function finish(
+export async function confirmAndApply(
   offer: ChangeProposal,
   files: Files,
   flags: WriteFlags & { verbose?: boolean },

@@ -7,7 +7,7 @@ import { MANAGED_GUARD, readGuardLine } from "../../model/launch/guard-line.ts";
 import { readEntry } from "../../model/launch/read-entry.ts";
 import type { JudgedTool } from "../../model/report.ts";
 import type { Admission } from "../../policy/admission.ts";
-import { companyDecision, factsOf } from "../../policy/decide.ts";
+import { factsOf, policyDecision } from "../../policy/decide.ts";
 import type { PresetName } from "../../policy/presets.ts";
 import { standInCommand } from "../terminal/own-command.ts";
 import { agreementKey } from "./agreements.ts";
@@ -44,7 +44,7 @@ export function managedGuard(
   company: Admission | undefined,
 ): Setting[] {
   if (server.client.id !== "vscode" || readGuardLine(readEntry(server.entry).words)) return [];
-  const isHeld = (tools?.map(factsOf) ?? [{}]).some((tool) => companyDecision(company, tool, true) !== "allow");
+  const isHeld = (tools?.map(factsOf) ?? [{}]).some((tool) => policyDecision(company, tool, true) !== "allow");
   return isHeld && !standInCommand() ? wrapSettings(server, MANAGED_GUARD) : [];
 }
 

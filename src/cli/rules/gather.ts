@@ -11,7 +11,7 @@ import type { Item } from "../stack/item.ts";
 import { readChoices } from "../state/tool-choices.ts";
 import { proposeRules } from "./apply.ts";
 import type { Proposal } from "./proposal.ts";
-import { addForeignRules, isRecordCalled, proposeRemoval } from "./remove.ts";
+import { addForeignRules, isRecordNamed, proposeRemoval } from "./remove.ts";
 import { typedChoices } from "./typed-choices.ts";
 
 /** Which servers a command is about. With no name, all of them. */
@@ -60,7 +60,7 @@ export async function proposalsToRemove(choice: Choice, force: boolean | undefin
     (record) =>
       record.owner === "rules" &&
       (client ?? record.client) === record.client &&
-      (name === undefined || isRecordCalled(record, name)),
+      (name === undefined || isRecordNamed(record, name)),
   );
   // An overridden entry may hold rules too, and a server that is gone may have left some behind.
   const byKey = choose(all, { client }, files).filter((item) => item.name === name);

@@ -51,7 +51,7 @@ export async function addForeignRules(
   }
 }
 
-export function isRecordCalled({ name, id }: LedgerRecord, wanted: string): boolean {
+export function isRecordNamed({ name, id }: LedgerRecord, wanted: string): boolean {
   return name === wanted || (id !== null && [id, splitId(id).name].includes(wanted));
 }
 

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { parseQuery } from "../../model/query.ts";
-import type { Wanted } from "../../skillforge/queue.ts";
+import type { CandidateTarget } from "../../skillforge/queue.ts";
 import { Refusal } from "../../skillforge/refusal.ts";
 import { checkOne } from "../check/check.ts";
 import { isEndpoint } from "../check/inspect.ts";
@@ -11,7 +11,7 @@ import type { Session } from "./session.ts";
 const LOOKS_LIKE_PATH = /^(?:\.{1,2}(?:[\\/]|$)|[\\/~]|[a-z]:[\\/])/i;
 
 /** A folder, or the one artefact that a name stands for. Slugs and bare names are resolved as `precheck` does it. */
-export async function resolveCandidateTarget(typed: string, { registry, progress }: Session): Promise<Wanted> {
+export async function resolveCandidateTarget(typed: string, { registry, progress }: Session): Promise<CandidateTarget> {
   const stats = typed.length < 1024 ? statSync(typed, { throwIfNoEntry: false }) : undefined;
   if (stats?.isDirectory()) return { folder: resolve(typed) };
   if (stats && /^skill\.(?:md|toml)$/i.test(basename(typed))) return { folder: resolve(dirname(typed)) };
@@ -30,7 +30,7 @@ export async function resolveCandidateTarget(typed: string, { registry, progress
 }
 
 /** Docker's `name:tag@sha256:…`. The tag says which source to read, and the digest which image to run. */
-function pinnedImage(typed: string): Wanted | undefined {
+function pinnedImage(typed: string): CandidateTarget | undefined {
   const [, image, imageDigest] = /^(.{1,1000})@(sha256:[0-9a-f]{64})$/.exec(typed.trim()) ?? [];
   if (!image) return undefined;
   const query = parseQuery(image.replace(/^(oci:\S+):([\w.-]+)$/i, "$1@$2"));

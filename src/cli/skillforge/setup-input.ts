@@ -6,7 +6,7 @@ import type { Destination } from "../../skillforge/approval.ts";
 import type { Restrictions } from "../../skillforge/protector.ts";
 import { needLabel } from "../../skillforge/setup/describe-needs.ts";
 import { referenceTo } from "../../skillforge/setup/references.ts";
-import { NO_SETUP, type SetupInput, settle, unmetNeeds } from "../../skillforge/setup/setup.ts";
+import { mergeSetup, NO_SETUP, type SetupInput, unmetNeeds } from "../../skillforge/setup/setup.ts";
 import type { Candidate } from "../../skillforge/store/records.ts";
 import { UsageError } from "../command.ts";
 import { ask, confirm } from "../terminal/confirm.ts";
@@ -42,7 +42,7 @@ export async function askForUnmet(
   { client, given }: Destination,
 ): Promise<SetupInput> {
   if (session.values.yes || !process.stdin.isTTY) return given;
-  const { setup } = settle({ candidate, client, given }, NO_SETUP, session.forge.machine);
+  const { setup } = mergeSetup({ candidate, client, given }, NO_SETUP, session.forge.machine);
   const all = { ...given, args: [...(given.args ?? [])], env: [...given.env], headers: [...given.headers] };
   for (const need of unmetNeeds(candidate.needs ?? [], setup)) {
     const { kind, name, secret, description } = need;

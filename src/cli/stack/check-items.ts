@@ -12,7 +12,7 @@ import type { CheckOptions } from "../check/checked.ts";
 import { missedLiveCheck } from "../check/snapshot/snapshot-age.ts";
 import { addEntryLists } from "../learn/entry-lists.ts";
 import { sinceLastSeen } from "../state/last-seen.ts";
-import { chosen, readChoices } from "../state/tool-choices.ts";
+import { readChoices, toolsChosenFor } from "../state/tool-choices.ts";
 import { type Item, isActive, reportOf, toolNamesOf } from "./item.ts";
 
 export interface StackCheckOptions extends CheckOptions {
@@ -33,7 +33,7 @@ export async function checkItems(items: Item[], files: Files, options: StackChec
   for (const item of items) {
     const flagged = reportOf(item)?.flaggedToolNames ?? [];
     if (!item.server || flagged.length === 0) continue;
-    const kept = chosen(choicesFor(item.server), "allow").filter((tool) => flagged.includes(tool));
+    const kept = toolsChosenFor(choicesFor(item.server), "allow").filter((tool) => flagged.includes(tool));
     const unwanted = flagged.filter((tool) => !kept.includes(tool));
     item.kept = kept;
     item.plan = await planDenial(item.server, unwanted, files);

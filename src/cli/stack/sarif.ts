@@ -25,10 +25,10 @@ export function stackSarif(stack: Stack): JsonObject {
   const failures = items.flatMap(({ checked, file, line }) =>
     checked?.status === "failed" ? [{ ...checked.error, file, line }] : [],
   );
-  const notices = noticesOf(stack).map((notice) => ({ level: "warning", message: inert(notice) }));
+  const notices = noticesOf(stack).map((notice) => ({ level: "warning", message: sarifMessage(notice) }));
   const notifications = [...files.problems, ...failures].map(({ message, file, line }) => ({
     level: "error",
-    message: inert(message),
+    message: sarifMessage(message),
     locations: [locationOf(file, line ?? 1, files)],
   }));
   // A newer registry may use a rule that this release does not know.
@@ -68,7 +68,7 @@ function resultOf(item: Item, concern: Concern, stack: Stack): JsonObject {
   return {
     ruleId: rule,
     level: levelOf(concern),
-    message: inert(`${subject}: ${detail}${tools ? ` Tools: ${listNames(tools, 400)}.` : ""}${step}`),
+    message: sarifMessage(`${subject}: ${detail}${tools ? ` Tools: ${listNames(tools, 400)}.` : ""}${step}`),
     locations: [location],
     partialFingerprints: { "entry/v1": createHash("sha256").update(JSON.stringify(identity)).digest("hex") },
     suppressions: accepted && [{ kind: "external", status: "accepted", justification: accepted.reason }],
@@ -89,6 +89,6 @@ export function locationOf(file: string, line: number, files: Files): JsonObject
 }
 
 /** In a SARIF message, square brackets make a link and braces a placeholder. */
-export function inert(text: string): { text: string } {
+export function sarifMessage(text: string): { text: string } {
   return { text: text.replace(/[[\]\\]/g, "\\$&").replace(/[{}]/g, "$&$&") };
 }

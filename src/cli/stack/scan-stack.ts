@@ -22,7 +22,7 @@ export interface ScanStackOptions extends StackCheckOptions {
 }
 
 /** Finds and checks everything on this machine, and works out what in it needs attention. */
-export async function survey(options: ScanStackOptions): Promise<{ stack: Stack; isLocked: boolean }> {
+export async function scanStack(options: ScanStackOptions): Promise<{ stack: Stack; isLocked: boolean }> {
   const files = new Files(thisMachine(), options.projectOnly);
   const items = (await findItems(files)).filter(({ scope }) => !options.projectOnly || scope === "project");
   const { registry, mustBeLive, repeated } = options;

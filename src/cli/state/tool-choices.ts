@@ -35,7 +35,11 @@ export async function writeChoices(changed: [ConfiguredServer, Choices][]): Prom
   if (changed.length === 0) return;
   const places = new Set(changed.map(([server]) => placeOf(keyOf(server))));
   const fresh = changed.flatMap(([server, choices]): Stored[] => {
-    const [tools, ask, deny] = [chosen(choices, "allow"), chosen(choices, "ask"), chosen(choices, "deny")];
+    const [tools, ask, deny] = [
+      toolsChosenFor(choices, "allow"),
+      toolsChosenFor(choices, "ask"),
+      toolsChosenFor(choices, "deny"),
+    ];
     return choices.size > 0 ? [{ ...keyOf(server), id: server.target.id, tools, ask, deny }] : [];
   });
   await store.update(({ servers }) => ({
@@ -43,7 +47,7 @@ export async function writeChoices(changed: [ConfiguredServer, Choices][]): Prom
   }));
 }
 
-export function chosen(choices: ReadonlyMap<string, Decision>, decision: Decision): string[] {
+export function toolsChosenFor(choices: ReadonlyMap<string, Decision>, decision: Decision): string[] {
   return [...choices].flatMap(([tool, own]) => (own === decision ? [tool] : []));
 }
 

@@ -1,5 +1,5 @@
 import type { KeyPath } from "../documents/document.ts";
-import { type Draft, notA } from "./draft.ts";
+import { type Draft, wrongShapeError } from "./draft.ts";
 import { type Edit, type PriorStructure, sameValue } from "./edit.ts";
 
 type EditOf<Action> = Edit & { action: Action };
@@ -26,7 +26,7 @@ function add(root: Draft, edit: EditOf<"add">): Edit | undefined {
   const present = root.at(edit.path);
   // In YAML, a key with nothing after it is how people write an empty list.
   const list = present && present.value !== null ? present : root.put(edit.path, []);
-  if (!list.isList) throw notA("list", edit.path);
+  if (!list.isList) throw wrongShapeError("list", edit.path);
   list.source = undefined;
   if (edit.first) {
     list.addItems(edit.items, true);

@@ -74,8 +74,8 @@ export class Draft {
     let draft = trail.at(-1) ?? this;
     for (let depth = trail.length - 1; depth < path.length; depth++) {
       const key = path[depth];
-      if (typeof key !== "string") throw notA("list with that item", path.slice(0, depth));
-      if (!isTable(draft.value)) throw notA("table of settings", path.slice(0, depth));
+      if (typeof key !== "string") throw wrongShapeError("list with that item", path.slice(0, depth));
+      if (!isTable(draft.value)) throw wrongShapeError("table of settings", path.slice(0, depth));
       draft = draft.#addField(key);
     }
     draft.#reset(value, false);
@@ -143,7 +143,7 @@ export class Draft {
   }
 }
 
-export function notA(shape: string, path: KeyPath): EditRefused {
+export function wrongShapeError(shape: string, path: KeyPath): EditRefused {
   return new EditRefused("unsupported", `Its ${showPath(path)} is not a ${shape}.`);
 }
 

@@ -8,7 +8,7 @@ import { Problem, problemResponse } from "./problem.ts";
 const CHALLENGE = { "WWW-Authenticate": 'Basic realm="PolicyLayer", Bearer', "Cache-Control": "no-store" };
 
 /** Stands before every route. A closed registry answers only its health probe without a token. */
-export async function keepClosed(c: Context<App>, next: Next): Promise<Response | undefined> {
+export async function requireTokenIfClosed(c: Context<App>, next: Next): Promise<Response | undefined> {
   if (!c.var.registry.config.closed || c.req.path === "/healthz") return void (await next());
   if (!(await isReader(c))) return problemResponse(new Problem(401, "This registry needs a token.", CHALLENGE));
   await next();

@@ -5,7 +5,7 @@ import type { App } from "./middleware.ts";
 import { Problem } from "./problem.ts";
 import { validationMessageOf } from "./validation-messages.ts";
 
-const MOST_FAULTS = 3;
+const MOST_MESSAGES = 3;
 
 /** A parameter that is left empty, as a form leaves it, counts as not given. */
 export function readParameters<Schema extends z.ZodMiniType>(c: Context<App>, schema: Schema): z.output<Schema> {
@@ -34,5 +34,5 @@ function parse<Schema extends z.ZodMiniType>(schema: Schema, input: unknown): z.
   const faults = parsed.error.issues.map(({ path, message }) => {
     return path.length > 0 ? `"${path.join(".")}" ${message}.` : `The body ${message}.`;
   });
-  throw new Problem(400, faults.slice(0, MOST_FAULTS).join(" "));
+  throw new Problem(400, faults.slice(0, MOST_MESSAGES).join(" "));
 }

@@ -1,8 +1,8 @@
 import { Layout } from "./layout.tsx";
 import { Section } from "./parts/text.tsx";
-import { sendPage, type Visit } from "./respond.ts";
+import { type PageContext, sendPage } from "./respond.ts";
 
-export function showAbout(c: Visit): Promise<Response> {
+export function showAbout(c: PageContext): Promise<Response> {
   return sendPage(
     c,
     <Layout title="About">

@@ -1,9 +1,9 @@
 import { OPERATIONS } from "../api/openapi.ts";
 import { Layout } from "./layout.tsx";
 import { figure, Section, Snippet } from "./parts/text.tsx";
-import { sendPage, type Visit } from "./respond.ts";
+import { type PageContext, sendPage } from "./respond.ts";
 
-export function showApi(c: Visit): Promise<Response> {
+export function showApi(c: PageContext): Promise<Response> {
   const { limits } = c.var.registry.config;
   const origin = c.var.origin;
   return sendPage(

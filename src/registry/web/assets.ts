@@ -1,5 +1,5 @@
 import { Problem } from "../api/problem.ts";
-import { cachedFor, send, type Visit } from "./respond.ts";
+import { cachedFor, type PageContext, send } from "./respond.ts";
 import { SCRIPT } from "./script.ts";
 import { STYLES } from "./styles/styles.ts";
 
@@ -27,7 +27,7 @@ export function assetPath(name: keyof typeof ASSETS): string {
   return `/assets/${name}?v=${revision}`;
 }
 
-export function sendAsset(c: Visit): Response {
+export function sendAsset(c: PageContext): Response {
   const [, asset] = Object.entries(ASSETS).find(([name]) => name === c.req.param("name")) ?? [];
   if (!asset) throw new Problem(404, "There is no such file.");
   return send(c, asset.type, asset.text, cachedFor(YEAR_SECONDS));

@@ -6,7 +6,7 @@ import type { Registry } from "../registry.ts";
 import { DAY, isoTime } from "../runtime/time.ts";
 import { pathWith, recordPath } from "./links.ts";
 import { type ChangeQuery, PAGE_LENGTH } from "./parts/change-list.tsx";
-import { type Markup, sendMarkup, type Visit } from "./respond.ts";
+import { type Markup, type PageContext, sendMarkup } from "./respond.ts";
 
 /** An entry that is no change, but a reason why changes may be missing. No severity filters it out. */
 export interface Notice {
@@ -27,7 +27,7 @@ interface Feed {
 }
 
 export async function sendFeed(
-  c: Visit,
+  c: PageContext,
   registry: Registry,
   { title, page, names, notices = [], query }: Feed,
 ): Promise<Response> {

@@ -1,9 +1,9 @@
 import { html } from "hono/html";
 import type { RecordSummary } from "../../model/search.ts";
 import { summaryOf } from "../records/prepare.ts";
-import { namesIn, peek } from "./lookups.ts";
+import { lookUpKnown, namesIn } from "./lookups.ts";
 import { gradeText } from "./parts/badges.tsx";
-import { cachedFor, type Markup, sendMarkup, type Visit } from "./respond.ts";
+import { cachedFor, type Markup, type PageContext, sendMarkup } from "./respond.ts";
 
 const COLOURS = { verified: "#24489f", unverified: "#5b6474", mismatch: "#b3261e", grade: "#2b313c", alarm: "#b3261e" };
 const WIDTHS = { narrow: 3.8, other: 7 };
@@ -16,9 +16,9 @@ interface Segment {
 }
 
 /** It holds only our own words. No colour reads as a pass, and an alarm cannot hide behind a good grade. */
-export async function sendBadge(c: Visit): Promise<Response> {
+export async function sendBadge(c: PageContext): Promise<Response> {
   const { names } = await namesIn(c, [c.req.param("file")?.replace(/\.svg$/, "") ?? ""]);
-  const [result] = names.length === 1 ? await peek(c, names) : [];
+  const [result] = names.length === 1 ? await lookUpKnown(c, names) : [];
   // Image proxies show nothing for a 404, so a missing record is said in an ordinary answer.
   const segments = result?.report
     ? segmentsOf(summaryOf(result.report, result.verdict))

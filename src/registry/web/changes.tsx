@@ -3,9 +3,9 @@ import { sendFeed } from "./atom.ts";
 import { Layout } from "./layout.tsx";
 import { pathWith } from "./links.ts";
 import { ChangeList, ChangeParameters, readChangeList } from "./parts/change-list.tsx";
-import { sendPage, type Visit } from "./respond.ts";
+import { type PageContext, sendPage } from "./respond.ts";
 
-export async function showChanges(c: Visit): Promise<Response> {
+export async function showChanges(c: PageContext): Promise<Response> {
   const query = readParameters(c, ChangeParameters);
   const changes = await readChangeList(c.var.registry, query);
   const feed = pathWith("/changes.atom", { severity: query.severity });
@@ -21,7 +21,7 @@ export async function showChanges(c: Visit): Promise<Response> {
   );
 }
 
-export async function sendChangesFeed(c: Visit): Promise<Response> {
+export async function sendChangesFeed(c: PageContext): Promise<Response> {
   const query = readParameters(c, ChangeParameters);
   return sendFeed(c, c.var.registry, { title: "Changes in the registry", page: "/changes", query });
 }

@@ -1,6 +1,6 @@
 import { problemOf } from "../api/problem.ts";
 import { Layout } from "./layout.tsx";
-import { sendPage, type Visit } from "./respond.ts";
+import { type PageContext, sendPage } from "./respond.ts";
 
 const TITLES: Partial<Record<number, string>> = {
   400: "That address is not right",
@@ -8,7 +8,7 @@ const TITLES: Partial<Record<number, string>> = {
   429: "Too many requests",
 };
 
-export function showError(error: unknown, c: Visit): Promise<Response> {
+export function showError(error: unknown, c: PageContext): Promise<Response> {
   const { status, message, headers } = problemOf(error);
   const title = TITLES[status] ?? "The registry could not answer";
   return sendPage(

@@ -15,12 +15,12 @@ import { RecordList } from "./parts/record-list.tsx";
 import { SearchBox } from "./parts/search-box.tsx";
 import { figure, Section, Snippet } from "./parts/text.tsx";
 import { Timeline } from "./parts/timeline.tsx";
-import { type Markup, sendPage, type Visit } from "./respond.ts";
+import { type Markup, type PageContext, sendPage } from "./respond.ts";
 
 const SHOWN = 5;
 const EXAMPLES = ["github", "playwright", "supabase", "notion", "sentry"];
 
-export async function showHome(c: Visit): Promise<Response> {
+export async function showHome(c: PageContext): Promise<Response> {
   const { registry, origin } = c.var;
   const [release, stats, { events }, featured] = await Promise.all([
     readRelease(registry.env.BUCKET),

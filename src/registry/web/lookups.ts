@@ -5,7 +5,7 @@ import { Problem } from "../api/problem.ts";
 import { type LookupOptions, lookUp } from "../lookup/lookup.ts";
 import { MINUTE, SECOND } from "../runtime/time.ts";
 import { pathWith, scanPath } from "./links.ts";
-import type { Sending, Visit } from "./respond.ts";
+import type { PageContext, ResponseOptions } from "./respond.ts";
 
 /** About as many as an address has room for. */
 const MOST_NAMES = 200;
@@ -19,12 +19,12 @@ export interface Named {
 }
 
 /** All that a page may keep of what was typed or pasted. An endpoint keeps its path only if that is public already. */
-export async function namesIn(c: Visit, texts: string[]): Promise<Named> {
+export async function namesIn(c: PageContext, texts: string[]): Promise<Named> {
   const pasted = texts.map(readPasted);
   const names = [...new Set(pasted.flatMap((each) => each.names))];
   if (names.length > MOST_NAMES) throw new Problem(400, `One page takes up to ${MOST_NAMES} names.`);
   const doubtful = names.filter(unusualPathOf);
-  const known = new Set(doubtful.length > 0 ? (await peek(c, doubtful)).map(idOf) : []);
+  const known = new Set(doubtful.length > 0 ? (await lookUpKnown(c, doubtful)).map(idOf) : []);
   return {
     names: [...new Set(names.map((name) => (known.has(name) ? name : withoutPath(name))))],
     skipped: pasted.reduce((sum, { skipped }) => sum + skipped, 0),
@@ -39,8 +39,8 @@ export function pathOfNamed({ names, skipped }: Named): string {
 }
 
 /** What is known of these names. It scans nothing new, since crawlers and link previews follow links too. */
-export function peek(
-  c: Visit,
+export function lookUpKnown(
+  c: PageContext,
   names: string[],
   options?: Pick<LookupOptions, "watching" | "units">,
 ): Promise<Result[]> {
@@ -49,12 +49,12 @@ export function peek(
 }
 
 /** The API's lookup, under its limits: what is unknown is queued. */
-export function lookUpAndQueue(c: Visit, names: string[]): Promise<Result[]> {
+export function lookUpAndQueue(c: PageContext, names: string[]): Promise<Result[]> {
   const { registry, meter, origin } = c.var;
   return lookUp(registry, meter, queriesOf(names), { origin });
 }
 
-/** After `peek`: nobody has asked for a scan yet. After `lookUpAndQueue`: this client may ask for no more. */
+/** After `lookUpKnown`: nobody has asked for a scan yet. After `lookUpAndQueue`: this client may ask for no more. */
 export function lacksScan(result: Result): result is UnknownResult {
   return result.status === "unknown" && result.reason === "scan-limit";
 }
@@ -71,7 +71,7 @@ export function idOf(result: Result): string | undefined {
  * The header that makes a browser load this page again, or nothing once it has done so long enough. A reload adds an
  * entry to the browser's history unless it is of the same address, or comes within a second.
  */
-export function following(c: Visit, seconds: number): Sending["headers"] {
+export function refreshHeader(c: PageContext, seconds: number): ResponseOptions["headers"] {
   const since = Number(c.req.query("since"));
   if (!since) return { Refresh: `1; url=${pathWith(c.req.path, { ...c.req.queries(), since: Date.now() })}` };
   return Math.abs(Date.now() - since) < FOLLOWS_FOR + seconds * SECOND ? { Refresh: `${seconds}` } : undefined;

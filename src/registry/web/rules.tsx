@@ -3,9 +3,9 @@ import { RULES_VERSION } from "../../model/versions.ts";
 import { RULE_GROUPS } from "../../rules/catalog.ts";
 import { Layout } from "./layout.tsx";
 import { Prose, RuleLink, Section } from "./parts/text.tsx";
-import { sendPage, type Visit } from "./respond.ts";
+import { type PageContext, sendPage } from "./respond.ts";
 
-export function showRules(c: Visit): Promise<Response> {
+export function showRules(c: PageContext): Promise<Response> {
   return sendPage(
     c,
     <Layout title="Rules" section="/rules">

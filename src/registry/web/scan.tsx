@@ -5,13 +5,13 @@ import { readForm } from "../api/request.ts";
 import { summaryOf } from "../records/prepare.ts";
 import { Layout } from "./layout.tsx";
 import { pathWith, pinOf, recordPath, scanPath } from "./links.ts";
-import { following, isQueued, lacksScan, lookUpAndQueue, namesIn, pathOfNamed, peek } from "./lookups.ts";
+import { isQueued, lacksScan, lookUpAndQueue, lookUpKnown, namesIn, pathOfNamed, refreshHeader } from "./lookups.ts";
 import { RecordRow } from "./parts/record-list.tsx";
-import { type Markup, redirect, type Sending, sendPage, type Visit } from "./respond.ts";
+import { type Markup, type PageContext, type ResponseOptions, redirect, sendPage } from "./respond.ts";
 
 const RELOAD_SECONDS = 2;
 
-export async function showScan(c: Visit): Promise<Response> {
+export async function showScan(c: PageContext): Promise<Response> {
   const typed = c.req.query("q");
   if (!typed) return redirect(c, "/registry");
   const named = await namesIn(c, [typed]);
@@ -19,17 +19,17 @@ export async function showScan(c: Visit): Promise<Response> {
 }
 
 /** Leads to a name's record, follows its scan, or offers one. `status` is for the page that says there is no record. */
-export async function showName(c: Visit, name: string, status = 200): Promise<Response> {
-  const [result] = await peek(c, [name]);
+export async function showName(c: PageContext, name: string, status = 200): Promise<Response> {
+  const [result] = await lookUpKnown(c, [name]);
   if (!result) return redirect(c, "/registry");
   if (result.status === "found") return leadTo(c, name, result);
   if (lacksScan(result)) return sendNamePage(c, name, <Offer name={name} />, { status });
   if (!isQueued(result)) return sendNamePage(c, name, <NoRecord result={result} />, { status });
-  const headers = following(c, RELOAD_SECONDS);
+  const headers = refreshHeader(c, RELOAD_SECONDS);
   return sendNamePage(c, name, <Progress name={name} message={result.message} follows={!!headers} />, { headers });
 }
 
-export async function queueScan(c: Visit): Promise<Response> {
+export async function queueScan(c: PageContext): Promise<Response> {
   const named = await namesIn(c, [(await readForm(c)).get("q") ?? c.req.query("q") ?? ""]);
   const [name] = named.names;
   if (name === undefined || named.names.length + named.skipped > 1) return redirect(c, pathOfNamed(named));
@@ -59,7 +59,7 @@ export function ScanButton({
 }
 
 /** A choice between artefacts is shown rather than followed. A brand's slug is no choice, and its page says whose it is. */
-function leadTo(c: Visit, name: string, { report, verdict, note }: FoundResult): Response | Promise<Response> {
+function leadTo(c: PageContext, name: string, { report, verdict, note }: FoundResult): Response | Promise<Response> {
   const pin = pinOf(report);
   if (!note || brandBySlug(splitVersion(name).name)) return redirect(c, recordPath(report.slug, pin));
   return sendPage(
@@ -76,7 +76,7 @@ function leadTo(c: Visit, name: string, { report, verdict, note }: FoundResult):
   );
 }
 
-function sendNamePage(c: Visit, name: string, body: Markup, sending: Sending): Promise<Response> {
+function sendNamePage(c: PageContext, name: string, body: Markup, options: ResponseOptions): Promise<Response> {
   return sendPage(
     c,
     <Layout title={name} unindexed>
@@ -99,7 +99,7 @@ function sendNamePage(c: Visit, name: string, body: Markup, sending: Sending): P
         </p>
       </div>
     </Layout>,
-    sending,
+    options,
   );
 }
 

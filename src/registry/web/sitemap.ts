@@ -6,7 +6,7 @@ import { readParameters } from "../api/request.ts";
 import { records } from "../db/schema.ts";
 import type { Registry } from "../registry.ts";
 import { recordPath } from "./links.ts";
-import { cachedFor, type Markup, send, sendMarkup, type Visit } from "./respond.ts";
+import { cachedFor, type Markup, type PageContext, send, sendMarkup } from "./respond.ts";
 
 /** A part covers this many row numbers. Rows are never deleted, so a record stays in its part. */
 export const PART_SIZE = 5000;
@@ -16,7 +16,7 @@ const CACHE_SECONDS = 3600;
 
 const SitemapParameters = z.object({ part: z.optional(z.coerce.number().check(z.int(), z.gte(0))) });
 
-export function sendRobots(c: Visit): Response {
+export function sendRobots(c: PageContext): Response {
   const closed = ["/v1/", "/mcp", "/scan", "/watch?", "/watch.atom", "/registry?", "/changes?", "/tools/*?"];
   const lines = ["User-agent: *", ...closed.map((path) => `Disallow: ${path}`)];
   const text = `${lines.join("\n")}\n\nSitemap: ${c.var.origin}/sitemap.xml\n`;
@@ -24,7 +24,7 @@ export function sendRobots(c: Visit): Response {
 }
 
 /** The index reads one row, and a part one range of the primary key. */
-export async function sendSitemap(c: Visit): Promise<Response> {
+export async function sendSitemap(c: PageContext): Promise<Response> {
   const { part } = readParameters(c, SitemapParameters);
   const { registry, origin } = c.var;
   const [last] = await registry.db.select({ seq: max(records.seq) }).from(records);

@@ -28,7 +28,7 @@ import { absent, type ScanJob } from "../scan-job.ts";
 /** ClawHub writes these itself, and rewrites the card in published versions. A publisher can upload neither. */
 const ADDED_BY_HUB = ["_meta.json", "skill-card.md"];
 
-type Holding = Pick<CollectOptions, "holdAll">;
+type HoldOption = Pick<CollectOptions, "holdAll">;
 
 /** One version of a ClawHub skill, whose digest is known before its files are fetched. */
 export interface SkillBundle {
@@ -38,7 +38,7 @@ export interface SkillBundle {
   scanStatus: HubFacts["scanStatus"];
   /** The `github:` identifier of the folder, for a skill whose files stay there. */
   source?: string;
-  open(holding?: Holding): Promise<FileTree | Refusal | Absent>;
+  open(holding?: HoldOption): Promise<FileTree | Refusal | Absent>;
 }
 
 /** The version that the job is about. A skill that stays on GitHub has its commit as its one version. */
@@ -97,7 +97,12 @@ function verified(tree: FileTree, hashes: Map<string, string>): FileTree {
   throw new ScanFailure("hash-mismatch", "The download does not match the files that ClawHub lists for that version.");
 }
 
-async function openOnGithub(job: ScanJob, id: string, commit: string, holding?: Holding): Promise<FileTree | Absent> {
+async function openOnGithub(
+  job: ScanJob,
+  id: string,
+  commit: string,
+  holding?: HoldOption,
+): Promise<FileTree | Absent> {
   const { github } = job.context.upstreams;
   if (!github) return absent("upstream-off", "Not checked: its files are on GitHub, and the github upstream is off.");
   const repository = await fetchRepository(github, id, job.cache);

@@ -15,7 +15,7 @@ const LEFT_OUT = "the repository keeps it out of its archives";
 /** What honest projects keep out of their archives, and no agent or runtime loads. */
 const HOUSEKEEPING = /(?:^|\/)\.(?:github\/workflows\/|git(?:attributes|ignore|modules)$|editorconfig$)/;
 
-interface Holding extends Pick<CollectOptions, "holdAll"> {
+interface HoldOption extends Pick<CollectOptions, "holdAll"> {
   /** Where the scans of a monorepo's members share its files. The ref must then be a commit. */
   downloads?: DownloadStore;
 }
@@ -36,7 +36,7 @@ export async function readRepositoryFiles(
   github: Upstream,
   repository: PublicRepository,
   commit: string,
-  holding: Holding = {},
+  holding: HoldOption = {},
 ): Promise<RepositoryFiles> {
   const { paths, truncated } = await sharedPaths(github, repository, commit, holding.downloads);
   if (truncated) job.skip("repository files", "GitHub lists only part of so large a repository");
@@ -55,7 +55,7 @@ export function readTarball(
   github: Upstream,
   repository: PublicRepository,
   ref: string,
-  { holdAll, downloads }: Holding = {},
+  { holdAll, downloads }: HoldOption = {},
 ): Promise<FileTree> {
   const options = { format: "tar.gz", stripTop: true, folder: repository.place.folder, holdAll } as const;
   return readShared(downloads, github, {

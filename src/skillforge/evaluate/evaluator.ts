@@ -6,11 +6,11 @@ import { scoreFitness } from "../../rules/fitness/fitness.ts";
 import { verdictOf } from "../../rules/verdict.ts";
 import type { Host } from "../host.ts";
 import type { Criteria } from "../settings-schema.ts";
-import { isSteering } from "../setup/setup.ts";
+import { changesWhatRuns } from "../setup/setup.ts";
 import type { Candidate, Start } from "../store/records.ts";
 import { findProgram, installedVersion } from "./programs.ts";
 import type { Reading } from "./reading.ts";
-import { none, programsOf, startOf } from "./start-method.ts";
+import { cannotStart, programsOf, startOf } from "./start-method.ts";
 import { unavailableChecks } from "./unavailable.ts";
 
 export interface Evaluation {
@@ -48,7 +48,7 @@ export function fitnessEvaluator(host: Host, { keywords, licenses }: Criteria): 
         tool_count: report.toolCount,
         flagged_tools: report.flaggedToolNames,
         variables: variablesOf(report),
-        needs: (report.needs ?? []).filter(({ kind, name }) => kind !== "variable" || !isSteering(name)),
+        needs: (report.needs ?? []).filter(({ kind, name }) => kind !== "variable" || !changesWhatRuns(name)),
         start,
         evaluated_at: host.now().toISOString(),
       };
@@ -67,7 +67,7 @@ function startFor({ report, manifest, imageDigest, address }: Reading): Start {
   if (address) return { kind: "endpoint", url: address };
   const { source } = splitId(report.id);
   if (manifest || source === "remote") return startOf(report, manifest ?? {}, imageDigest);
-  return none("only the registry has read it", "Allow its upstream in POLICYLAYER_UPSTREAMS, and add it again.");
+  return cannotStart("only the registry has read it", "Allow its upstream in POLICYLAYER_UPSTREAMS, and add it again.");
 }
 
 /** Clients expect a skill's folder to bear the name that the skill gives itself. */
@@ -78,7 +78,7 @@ function nameOf({ report, manifest }: Reading): string {
 
 function variablesOf({ code, skill }: Report): string[] {
   const names = new Set([...(skill?.variables ?? []), ...(code?.credentials ?? [])]);
-  return [...names].filter((name) => VARIABLE.test(name) && !isSteering(name)).slice(0, MOST_VARIABLES);
+  return [...names].filter((name) => VARIABLE.test(name) && !changesWhatRuns(name)).slice(0, MOST_VARIABLES);
 }
 
 function machineFacts({ machine }: Host, start: Start): MachineFacts {

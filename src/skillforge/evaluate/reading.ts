@@ -44,7 +44,7 @@ export async function readTarget(forge: Forge, target: Target): Promise<Reading 
 
 export async function readBeside(forge: Forge, target: Target, record: Report | undefined): Promise<Reading | Absent> {
   if (await forge.registry?.isInternal(target.id)) return internalReading(target, record);
-  let outcome = await scanTarget(record ? sparingGithub(forge, target) : forge, target);
+  let outcome = await scanTarget(record ? withoutGithubIfPackage(forge, target) : forge, target);
   if (outcome.status === "absent") {
     return record && outcome.reason === "upstream-off"
       ? { status: "read", report: record, isFromRecord: true }
@@ -127,7 +127,7 @@ export async function readPublished(forge: Forge, { report, manifest }: Reading)
     .map((id) => ({ id, version: null }))
     .filter(isPackage)
     .slice(0, 2)) {
-    const outcome = await scanTarget(sparingGithub(forge, target), target);
+    const outcome = await scanTarget(withoutGithubIfPackage(forge, target), target);
     if (outcome.status === "absent") continue;
     const { content, origin, notChecked } = outcome.evidence;
     if (content.manifest.repository !== report.id && content.manifest.repository !== repository.id) continue;
@@ -140,7 +140,7 @@ export async function readPublished(forge: Forge, { report, manifest }: Reading)
 }
 
 /** A package can be read without GitHub, whose requests are scarce. */
-export function sparingGithub(forge: Forge, target: Target): Forge {
+export function withoutGithubIfPackage(forge: Forge, target: Target): Forge {
   return isPackage(target) ? { ...forge, upstreams: { ...forge.upstreams, github: undefined } } : forge;
 }
 

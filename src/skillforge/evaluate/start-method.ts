@@ -18,26 +18,26 @@ const REPOSITORY_PATH = /^[a-z0-9][\w./-]*$/i;
 const BY_HAND =
   "To use it all the same, add it to your client yourself. Then `policylayer protect` writes its rules, " +
   "and `policylayer stack` reports changes to its tools.";
-const NO_PIN = none("its name or version cannot be written as an exact pin", BY_HAND);
+const NO_PIN = cannotStart("its name or version cannot be written as an exact pin", BY_HAND);
 
 /** How exactly what was read can be made to run, or why it cannot. Nothing is guessed. */
 export function startOf(report: Report, manifest: Manifest, imageDigest = ""): Start {
   const { source, name } = splitId(report.id);
-  if (report.lifecycle === "removed") return none("it has been removed from where it was published");
+  if (report.lifecycle === "removed") return cannotStart("it has been removed from where it was published");
   if (report.kind === "skill") {
     return ["github", "clawhub", "local"].includes(source)
       ? { kind: "copy" }
-      : none("a skill is installed only from GitHub, ClawHub or a folder", "Unpack it, and add that folder.");
+      : cannotStart("a skill is installed only from GitHub, ClawHub or a folder", "Unpack it, and add that folder.");
   }
-  if (source === "remote") return none("no address of it answered here", "Add it by its whole address.");
+  if (source === "remote") return cannotStart("no address of it answered here", "Add it by its whole address.");
   if (source === "clawhub")
-    return none("a server on ClawHub has no pinned package", "Download it, and add that folder.");
+    return cannotStart("a server on ClawHub has no pinned package", "Download it, and add that folder.");
   if (source === "oci") return imageStart(name, report.version, imageDigest);
   const command = commandOf(name, manifest);
-  if (!command) return none(whyNoCommand(manifest), otherWay(report, manifest));
+  if (!command) return cannotStart(whyNoCommand(manifest), otherWay(report, manifest));
   const lost = manifest.missingCommands?.find((each) => each.command === command);
   if (lost && source === "npm" && !report.code?.installScripts.length)
-    return none(`its command is ${quote(lost.target)}, which is not in the package`);
+    return cannotStart(`its command is ${quote(lost.target)}, which is not in the package`);
   if (source === "npm") return npmStart(name, report.version ?? "");
   if (source === "pypi") return pypiStart(name, report.version ?? "", command);
   if (source === "github") return repositoryStart(report, manifest, command);
@@ -60,7 +60,7 @@ export function addressOf(start: Start): string | undefined {
   return start.kind === "endpoint" ? start.url : undefined;
 }
 
-export function none(reason: string, advice?: string): Start {
+export function cannotStart(reason: string, advice?: string): Start {
   return { kind: "none", reason, advice };
 }
 
@@ -74,7 +74,7 @@ function imageStart(name: string, tag: string | null, digest: string): Start {
   if (IMAGE_DIGEST.test(digest)) return { kind: "launch", runner: "docker", spec: `${name}@${digest}` };
   const image = tag === null ? name : `${name}:${tag}`;
   const advice = `Find its digest with \`docker buildx imagetools inspect ${image}\`, and add oci:${image}@sha256:<digest>.`;
-  return none("an image's tag can be moved, and only its digest pins it", advice);
+  return cannotStart("an image's tag can be moved, and only its digest pins it", advice);
 }
 
 function pypiStart(name: string, version: string, command: string): Start {
@@ -96,7 +96,7 @@ function repositoryStart(report: Report, manifest: Manifest, command: string): S
     const spec = `git+https://github.com/${owner}/${repository}@${commit}${inside}`;
     return { kind: "launch", runner: "uvx", spec, command };
   }
-  if (folder.length > 0) return none("npx cannot start one folder of a repository", otherWay(report, manifest));
+  if (folder.length > 0) return cannotStart("npx cannot start one folder of a repository", otherWay(report, manifest));
   return { kind: "launch", runner: "npx", spec: `github:${owner}/${repository}#${commit}` };
 }
 

@@ -7,7 +7,7 @@ import { Refusal } from "../refusal.ts";
 import { hashesOf, writeFiles } from "../store/file-set.ts";
 import { Candidate, type Installation } from "../store/records.ts";
 import { REPORT } from "../store/reviewed-report.ts";
-import { without } from "../store/store.ts";
+import { withoutInstallation } from "../store/store.ts";
 import type { Plan } from "./integrator.ts";
 import { howItRuns } from "./limits.ts";
 import { MANIFEST, settledManifest } from "./manifest.ts";
@@ -28,7 +28,7 @@ export async function install(forge: Forge, plan: Plan, manifest: string, queued
     const how = `It runs ${howItRuns(record)}.`;
     log.append("approve", record, `Installed in ${record.client} as ${record.name}. ${how}`, { sandbox: plan.sandbox });
     await store.update((records) => ({
-      installed: [...without(records.installed, installed), installed],
+      installed: [...withoutInstallation(records.installed, installed), installed],
       pending: records.pending.filter(({ name }) => name !== queuedAs),
       rejected: records.rejected.filter(({ id }) => id !== installed.id),
     }));

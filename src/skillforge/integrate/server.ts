@@ -13,7 +13,7 @@ import { entryEdits, maskedEntry } from "../setup/entry-edits.ts";
 import { readBack } from "../setup/read-back.ts";
 import { referencesIn } from "../setup/references.ts";
 import { MASK, maskedWords } from "../setup/secrets.ts";
-import { NO_SETUP, settle } from "../setup/setup.ts";
+import { mergeSetup, NO_SETUP } from "../setup/setup.ts";
 import type { Addition, Installation, Setup } from "../store/records.ts";
 import { combined, withFileAt } from "./changes.ts";
 import { chooseTable } from "./choose-table.ts";
@@ -39,7 +39,7 @@ export function serverIntegrator(forge: Forge): Integrator {
       const order: InstallRequest = candidate.start.kind === "endpoint" ? { ...asked, sandbox: "none" } : asked;
       const files = new Files(forge.machine);
       const present = replaces && (await presentEntry(forge, order, replaces, files));
-      const { setup, withheld } = settle(order, present?.setup ?? NO_SETUP, forge.machine);
+      const { setup, withheld } = mergeSetup(order, present?.setup ?? NO_SETUP, forge.machine);
       const { words, value, ...launch } = await entryFor(forge, order, setup);
       const { entry, changes } = present
         ? await rewriting(present, value, setup, files)

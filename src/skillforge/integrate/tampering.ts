@@ -9,7 +9,7 @@ import { someOf } from "../../model/text.ts";
 import type { AuditIssue } from "../audit.ts";
 import type { Forge } from "../forge.ts";
 import { readBack } from "../setup/read-back.ts";
-import { isSteering } from "../setup/setup.ts";
+import { changesWhatRuns } from "../setup/setup.ts";
 import { readAndCompare } from "../store/file-set.ts";
 import { privateFiles } from "../store/private-files.ts";
 import type { Installation, Setup } from "../store/records.ts";
@@ -34,8 +34,11 @@ export async function tamperingOf(
   }
   // Each says what differs, and never how: an entry may have been given secrets.
   const { setup, command, hasOtherArguments, edited } = readBack(installation, server.entry);
-  const [steering, lapsed] = [edited.filter(isSteering), await forge.protector.lapsed(server, flagged_tools, files)];
-  const byHand = [...(hasOtherArguments ? ["its arguments"] : []), ...edited.filter((name) => !isSteering(name))];
+  const [steering, lapsed] = [
+    edited.filter(changesWhatRuns),
+    await forge.protector.lapsed(server, flagged_tools, files),
+  ];
+  const byHand = [...(hasOtherArguments ? ["its arguments"] : []), ...edited.filter((name) => !changesWhatRuns(name))];
   const tampered = auditIssuesOf("tampered", [
     ofFiles,
     command === "other" && `Its command in ${entry.file} is not the approved one.`,

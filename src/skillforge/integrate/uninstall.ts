@@ -8,7 +8,7 @@ import { someOf } from "../../model/text.ts";
 import type { Forge } from "../forge.ts";
 import { readAndCompare } from "../store/file-set.ts";
 import type { Installation } from "../store/records.ts";
-import { without } from "../store/store.ts";
+import { withoutInstallation } from "../store/store.ts";
 import { type EntryRemoval, planEntryRemoval } from "./entry-removal.ts";
 
 /** What taking an installation out would do. */
@@ -73,7 +73,7 @@ export async function uninstall(
   rmSync(store.installedFolder(installation), { recursive: true, force: true });
   for (const folder of created_folders) removeIfEmpty(folder);
   announce?.(removal);
-  await store.update(({ installed }) => ({ installed: without(installed, installation) }));
+  await store.update(({ installed }) => ({ installed: withoutInstallation(installed, installation) }));
   return removal;
 }
 

@@ -3,7 +3,7 @@ import type { Machine } from "../../clients/machine.ts";
 import type { JsonObject } from "../../model/json.ts";
 import { Refusal } from "../refusal.ts";
 import type { Setup } from "../store/records.ts";
-import { referencesIn, referenceTo, spellFor, spellForShell } from "./references.ts";
+import { inClientSyntax, inShellSyntax, referencesIn, referenceTo } from "./references.ts";
 
 /** The entry that starts `launch` with these settings, in the client's own spelling. */
 export function programEntry(client: Client, launch: string[], setup: Setup, machine: Machine): JsonObject {
@@ -36,7 +36,7 @@ function codexProgram(launch: string[], { args, env }: Setup, { platform }: Mach
   const inArguments = referencesIn(...args);
   if (inArguments.length > 0 && platform === "win32")
     throw cannot("On Windows, Codex puts no variable in an argument.");
-  const script = `exec "$@" ${args.map(spellForShell).join(" ")}`;
+  const script = `exec "$@" ${args.map(inShellSyntax).join(" ")}`;
   const [command, ...rest] = inArguments.length > 0 ? ["sh", "-c", script, "sh", ...launch] : [...launch, ...args];
   const names = [...new Set([...passed, ...inArguments])];
   return withoutBlanks({ command, args: rest, env: tableOf(fixed), env_vars: names.length > 0 ? names : undefined });
@@ -56,7 +56,7 @@ function codexHeaders(headers: Setup["headers"]): JsonObject {
 }
 
 function spelled(client: Client, text: string): string {
-  const own = spellFor(client, text);
+  const own = inClientSyntax(client, text);
   if (own !== undefined) return own;
   const fault = `${client.name} has no way to refer to a variable, and a secret is never written as a value.`;
   throw cannot(`${fault} Install it --without that setting, add it to the entry yourself, and run configure.`);

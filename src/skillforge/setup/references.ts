@@ -34,13 +34,13 @@ export function withoutReferences(text: string): string {
 }
 
 /** Undefined where the text has a reference and the client fills in none. */
-export function spellFor({ variables: [syntax] = [] }: Client, text: string): string | undefined {
+export function inClientSyntax({ variables: [syntax] = [] }: Client, text: string): string | undefined {
   if (syntax) return text.replace(REFERENCE, (_, name) => SPELLINGS[syntax](name));
   return referencesIn(text).length > 0 ? undefined : text;
 }
 
 /** As one word of a shell line, in which only the references are expanded. */
-export function spellForShell(text: string): string {
+export function inShellSyntax(text: string): string {
   const parts = text.split(REFERENCE);
   return `"${parts.map((part, at) => (at % 2 === 1 ? referenceTo(part) : part.replace(/["$`\\]/g, "\\$&"))).join("")}"`;
 }

@@ -30,12 +30,12 @@ export const NO_SETUP: Setup = { args: [], env: {}, headers: {}, without: [], ow
 const STEERING =
   /^(?:(?:LD|DYLD|NPM_CONFIG|UV|PIP|GIT|BASH|DOCKER)_|NODE_(?!ENV$)|PYTHON(?!UNBUFFERED$|UTF8$)|(?:PATH|HOME|ENV|IFS|SHELL)$)/i;
 
-export function isSteering(name: string): boolean {
+export function changesWhatRuns(name: string): boolean {
   return STEERING.test(name);
 }
 
 /** The earlier settings with the given ones over them. Each secret that was typed becomes a reference. */
-export function settle(
+export function mergeSetup(
   { candidate, client, given }: Pick<InstallRequest, "candidate" | "client" | "given">,
   earlier: Setup,
   machine: Machine,
@@ -113,7 +113,7 @@ function needNamed(needs: Need[], kind: Need["kind"], name: string): Need | unde
 }
 
 function refuseSteering(names: string[]): void {
-  const name = names.find(isSteering);
+  const name = names.find(changesWhatRuns);
   if (name === undefined) return;
   const fault = `${name} decides what code is run, so with it the entry might not start what was reviewed.`;
   throw new Refusal("cannot-install", `${fault} If the entry has it already, --without ${name} takes it out.`);

@@ -8,7 +8,7 @@ import { Report } from "../../model/report.ts";
 export const REPORT = "report.json";
 
 /** Undefined for what the first release stored, which kept no report. */
-export function heldReport(folder: string): Report | undefined {
+export function reviewedReport(folder: string): Report | undefined {
   const bytes = REAL_DISK.read(join(folder, REPORT));
   return bytes && Report.safeParse(tryParseJson(decodeText(bytes))).data;
 }

@@ -75,11 +75,13 @@ export class Store {
 
   /** Adds the record, or replaces the one of its name and client. */
   saveInstallation(installation: Installation): Promise<void> {
-    return this.update(({ installed }) => ({ installed: [...without(installed, installation), installation] }));
+    return this.update(({ installed }) => ({
+      installed: [...withoutInstallation(installed, installation), installation],
+    }));
   }
 }
 
-export function without(installed: Installation[], { name, client }: Installation): Installation[] {
+export function withoutInstallation(installed: Installation[], { name, client }: Installation): Installation[] {
   return installed.filter((other) => other.name !== name || other.client !== client);
 }
 

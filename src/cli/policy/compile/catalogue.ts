@@ -7,7 +7,7 @@ import { readEntry } from "../../../model/launch/read-entry.ts";
 import { mayBeSecret } from "../../../model/launch/secret-shapes.ts";
 import type { Report } from "../../../model/report.ts";
 import { type Admission, violationText } from "../../../policy/admission.ts";
-import { companyDecision, factsOf } from "../../../policy/decide.ts";
+import { factsOf, policyDecision } from "../../../policy/decide.ts";
 import { everyTool } from "../../../policy/every-tool.ts";
 import { canonicalPattern } from "../../../policy/patterns.ts";
 import type { Decision } from "../../../policy/presets.ts";
@@ -150,8 +150,8 @@ function admitted(
   const tools = report && hasToolList(report) ? everyTool(report) : [];
   return {
     ...server,
-    tools: new Map(tools.map((tool) => [tool.name, companyDecision(admission, factsOf(tool), true)])),
-    unseen: companyDecision(admission, {}, true),
+    tools: new Map(tools.map((tool) => [tool.name, policyDecision(admission, factsOf(tool), true)])),
+    unseen: policyDecision(admission, {}, true),
   };
 }
 

@@ -8,11 +8,11 @@ import { pathWith, scanPath } from "../links.ts";
 import { namesIn, pathOfNamed } from "../lookups.ts";
 import { RecordList } from "../parts/record-list.tsx";
 import { SearchField } from "../parts/search-box.tsx";
-import { type Markup, redirect, sendPage, type Visit } from "../respond.ts";
+import { type Markup, type PageContext, redirect, sendPage } from "../respond.ts";
 import { FILTERS, Filters } from "./filters.tsx";
 
 /** Only words to search for, or the identifiers in what was pasted, go on into an address. */
-export async function takeSearch(c: Visit): Promise<Response> {
+export async function takeSearch(c: PageContext): Promise<Response> {
   const form = await readForm(c);
   const typed = form.get("q") ?? "";
   const { words } = readPasted(typed);
@@ -21,7 +21,7 @@ export async function takeSearch(c: Visit): Promise<Response> {
   return redirect(c, pathWith("/registry", { q: words || null, ...filters }));
 }
 
-export async function showBrowse(c: Visit): Promise<Response> {
+export async function showBrowse(c: PageContext): Promise<Response> {
   const typed = c.req.query("q") ?? "";
   const { words, names } = readPasted(typed);
   if (words === undefined) return redirect(c, pathOfNamed(await namesIn(c, [typed])));

@@ -9,15 +9,15 @@ import { compareVersions, queriesToCompare } from "../../records/compare.ts";
 import { findRecord, readVersions } from "../../records/read-record.ts";
 import { Layout } from "../layout.tsx";
 import { comparePath, pinOf, recordPath } from "../links.ts";
-import { following, isQueued, lacksScan } from "../lookups.ts";
+import { isQueued, lacksScan, refreshHeader } from "../lookups.ts";
 import { shortVersion } from "../parts/text.tsx";
-import { type Markup, redirect, sendPage, type Visit } from "../respond.ts";
+import { type Markup, type PageContext, redirect, sendPage } from "../respond.ts";
 import { CompareForm, Differences } from "./comparison.tsx";
 
 const RELOAD_SECONDS = 2;
 const MOST_VERSIONS = 200;
 
-export async function showComparison(c: Visit): Promise<Response> {
+export async function showComparison(c: PageContext): Promise<Response> {
   const { id, slug, queries } = await readRequest(c);
   const { registry, meter, origin } = c.var;
   const [from, to] = queries.map(({ version }) => version);
@@ -48,11 +48,11 @@ export async function showComparison(c: Visit): Promise<Response> {
         {comparison && <Differences comparison={comparison} />}
       </div>
     </Layout>,
-    { headers: results.some(isQueued) ? following(c, RELOAD_SECONDS) : undefined },
+    { headers: results.some(isQueued) ? refreshHeader(c, RELOAD_SECONDS) : undefined },
   );
 }
 
-export async function queueComparison(c: Visit): Promise<Response> {
+export async function queueComparison(c: PageContext): Promise<Response> {
   const { slug, queries } = await readRequest(c);
   const { registry, meter, origin } = c.var;
   const refused = (await lookUp(registry, meter, queries, { origin })).find(lacksScan);
@@ -61,7 +61,7 @@ export async function queueComparison(c: Visit): Promise<Response> {
   return redirect(c, comparePath(slug, { from, to, since: Date.now() }));
 }
 
-async function readRequest(c: Visit): Promise<{ id: string; slug: string; queries: LookupQuery[] }> {
+async function readRequest(c: PageContext): Promise<{ id: string; slug: string; queries: LookupQuery[] }> {
   const { from, to } = readParameters(c, z.partial(CompareParameters));
   const { registry } = c.var;
   const name = c.req.param("slug") ?? "";

@@ -18,7 +18,7 @@ import { summaryOf } from "../../records/prepare.ts";
 import { findRecord, readSummaries, readVersions, type VersionSummary } from "../../records/read-record.ts";
 import type { Registry } from "../../registry.ts";
 import { readCli } from "../../served/release.ts";
-import type { Visit } from "../respond.ts";
+import type { PageContext } from "../respond.ts";
 
 const MOST_CHANGES = 100;
 /** For those of one version. */
@@ -51,7 +51,7 @@ export interface RecordView {
   contactUrl: string | undefined;
 }
 
-export async function readRecordView(c: Visit, slug: string): Promise<RecordView | undefined> {
+export async function readRecordView(c: PageContext, slug: string): Promise<RecordView | undefined> {
   const { version, as, client, preset } = readParameters(c, PageParameters);
   const pin = version === undefined ? null : parseVersion(version);
   const { registry, origin } = c.var;

@@ -7,7 +7,7 @@ import { pathWith, recordPath } from "../links.ts";
 import { namesIn } from "../lookups.ts";
 import { IdentityGradeBadge } from "../parts/badges.tsx";
 import { Day, SourceTag, shortVersion } from "../parts/text.tsx";
-import { type Markup, sendPage, type Visit } from "../respond.ts";
+import { type Markup, type PageContext, sendPage } from "../respond.ts";
 import { ScanButton, showName } from "../scan.tsx";
 import { Coverage } from "./coverage.tsx";
 import { DenyRules, hasRules } from "./deny-rules.tsx";
@@ -21,7 +21,7 @@ import { Tools } from "./tools.tsx";
 
 const RECHECKS = { possible: "", pending: "One is in line.", off: "This registry does not contact its source." };
 
-export async function showRecord(c: Visit): Promise<Response> {
+export async function showRecord(c: PageContext): Promise<Response> {
   const slug = c.req.param("slug") ?? "";
   const view = await readRecordView(c, slug);
   if (view) return sendPage(c, <RecordPage view={view} />);

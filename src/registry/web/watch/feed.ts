@@ -5,13 +5,13 @@ import { type Notice, sendFeed } from "../atom.ts";
 import { pathWith, scanPath } from "../links.ts";
 import { namesIn } from "../lookups.ts";
 import { ChangeParameters } from "../parts/change-list.tsx";
-import type { Visit } from "../respond.ts";
+import type { PageContext } from "../respond.ts";
 import { idsOf, readWatched, type Watched, warningOf } from "./watched.ts";
 
 /** A reader asks all day, and must not use up its owner's limit. */
 const NAMES_PER_UNIT = 20;
 
-export async function sendStackFeed(c: Visit): Promise<Response> {
+export async function sendStackFeed(c: PageContext): Promise<Response> {
   const query = readParameters(c, ChangeParameters);
   const { names, skipped } = await namesIn(c, c.req.queries("id") ?? []);
   if (names.length === 0) throw new Problem(400, "Name at least one record, as ?id=npm:@acme/files.");

@@ -4,15 +4,15 @@ import { readForm, readParameters } from "../../api/request.ts";
 import { readCli } from "../../served/release.ts";
 import { Layout } from "../layout.tsx";
 import { pathWith } from "../links.ts";
-import { following, isQueued, lacksScan, lookUpAndQueue, type Named, namesIn } from "../lookups.ts";
+import { isQueued, lacksScan, lookUpAndQueue, type Named, namesIn, refreshHeader } from "../lookups.ts";
 import { ChangeList, ChangeParameters, readChangeList } from "../parts/change-list.tsx";
 import { Section } from "../parts/text.tsx";
-import { redirect, sendPage, type Visit } from "../respond.ts";
+import { type PageContext, redirect, sendPage } from "../respond.ts";
 import { ListForm, Skipped, StackForm } from "./form.tsx";
 import { StackRows, StackTally } from "./rows.tsx";
 import { idsOf, readWatched } from "./watched.ts";
 
-export async function showWatch(c: Visit): Promise<Response> {
+export async function showWatch(c: PageContext): Promise<Response> {
   const given = c.req.queries("id") ?? [];
   const { names, skipped: left } = await namesIn(c, given);
   const named = { names, skipped: left + Math.max(0, Number.parseInt(c.req.query("skipped") ?? "", 10) || 0) };
@@ -26,7 +26,7 @@ export async function showWatch(c: Visit): Promise<Response> {
 }
 
 /** A list in the body is only read. One in the address has been, and asks for what is unknown to be scanned. */
-export async function takeStack(c: Visit): Promise<Response> {
+export async function takeStack(c: PageContext): Promise<Response> {
   const pasted = (await readForm(c)).getAll("id");
   if (pasted.length > 0) return redirect(c, pathOf(await namesIn(c, pasted)));
   const named = await namesIn(c, c.req.queries("id") ?? []);
@@ -37,7 +37,7 @@ export async function takeStack(c: Visit): Promise<Response> {
   throw new Problem(429, message);
 }
 
-async function sendStack(c: Visit, { names, skipped }: Named): Promise<Response> {
+async function sendStack(c: PageContext, { names, skipped }: Named): Promise<Response> {
   const query = readParameters(c, ChangeParameters);
   const watched = await readWatched(c, names);
   const changes = await readChangeList(c.var.registry, { ...query, ids: idsOf(watched) });
@@ -46,7 +46,7 @@ async function sendStack(c: Visit, { names, skipped }: Named): Promise<Response>
   const results = watched.map(({ result }) => result);
   const unscanned = results.filter(lacksScan).length;
   // Each reload costs a unit for every record, so a large stack waits longer between them.
-  const headers = results.some(isQueued) ? following(c, Math.max(3, Math.ceil(names.length / 2))) : undefined;
+  const headers = results.some(isQueued) ? refreshHeader(c, Math.max(3, Math.ceil(names.length / 2))) : undefined;
   return sendPage(
     c,
     <Layout title="Your stack" section="/watch" unindexed feed={feed}>

@@ -2,8 +2,8 @@ import { formatTarget } from "../../../model/identifier.ts";
 import { withoutVersion } from "../../../model/pasted/names.ts";
 import type { Result } from "../../../model/result.ts";
 import { pinOf } from "../links.ts";
-import { idOf, lacksScan, peek } from "../lookups.ts";
-import type { Visit } from "../respond.ts";
+import { idOf, lacksScan, lookUpKnown } from "../lookups.ts";
+import type { PageContext } from "../respond.ts";
 
 export interface Watched {
   /** As it was named first. */
@@ -22,9 +22,9 @@ export interface Warning {
 }
 
 /** Each artefact once, however many names it was given. Reading them keeps them on the daily recheck. */
-export async function readWatched(c: Visit, names: string[], units?: number): Promise<Watched[]> {
+export async function readWatched(c: PageContext, names: string[], units?: number): Promise<Watched[]> {
   const distinct = new Map<string, Watched>();
-  for (const [at, result] of (await peek(c, names, { watching: true, units })).entries()) {
+  for (const [at, result] of (await lookUpKnown(c, names, { watching: true, units })).entries()) {
     const name = names[at] ?? "";
     const { report } = result;
     const asked = name.startsWith("remote:")
