@@ -2,9 +2,9 @@ import { Unknown } from "../../../engines/javascript/evaluate/values.ts";
 import type { Site, Source } from "../../../engines/javascript/syntax/source.ts";
 import { append } from "../../../text/groups.ts";
 
-/** `client: Pool`, `private db?: mongo.Db | null` and `const page = found as Page`. */
-const ANNOTATION = /(?<![\w$.])(#?[\w$]{1,60})[?!]?: (?:readonly )?((?:\w{1,40}\.)?[A-Z]\w{1,60})(?![\w.([])/g;
-const IMPORT = /\bimport (?:type )?([^;"'`]{1,2000}?)from ?["']([^"'\n]{1,200})["']/g;
+/** `client: Pool` and `private db?: mongo.Db | null`. */
+const ANNOTATION = /(?<![\w$.])(#?[\w$]{1,60})[?!]?:\s{0,4}(?:readonly\s)?((?:\w{1,40}\.)?[A-Z]\w{1,60})(?![\w.([])/g;
+const IMPORT = /\bimport\s(?:type\s)?([^;"'`]{1,2000}?)from\s?["']([^"'\n]{1,200})["']/g;
 const TYPESCRIPT = /\.[cm]?tsx?$/;
 
 interface Declarations {

@@ -7,8 +7,8 @@ import type { ToolRecorder } from "../tools/tool-recorder.ts";
 import { Collection, type Unset } from "./unset.ts";
 
 /** `client = connect()`, `this.client = made` and `sessions.set(`, but no declaration and no reset. */
-const STORED_TO = /(\.#?[\w$]{1,60}|(?<![\w$.]|(?:const|let|var) )[\w$]{1,60})/;
-const STORING = /(?: ?(?:\?\?|\|\|)?=(?![=>]| ?(?:null|undefined|void|true|false)\b)|[!?]?\.set\()/;
+const STORED_TO = /(\.#?[\w$]{1,60}|(?<![\w$.]|(?:const|let|var)\s)[\w$]{1,60})/;
+const STORING = /(?:\s?(?:\?\?|\|\|)?=(?![=>]|\s?(?:null|undefined|void|true|false)\b)|[!?]?\.set\()/;
 const STORES = new RegExp(STORED_TO.source + STORING.source, "g");
 const MOST_INITIALISERS = 3;
 

@@ -14,7 +14,7 @@ import type { Source } from "../../../engines/javascript/syntax/source.ts";
 export const MEMORY = "#memory";
 /** An assignment that is not a declaration. A property's name keeps its dot. */
 const ASSIGNED =
-  /=(?![=>])(?<=(?<![\w$.]|(?:const|let|var) )(?:[\w$.]{0,60}(\.#?[\w$]{1,60})|([\w$]{1,60})) ?(?:\?\?|\|\|)?=)/g;
+  /=(?![=>])(?<=(?<![\w$.]|(?:const|let|var)\s)(?:[\w$.]{0,60}(\.#?[\w$]{1,60})|([\w$]{1,60}))\s?(?:\?\?|\|\|)?=)/g;
 
 /** A variable or a property that is empty so far, as other calls may have filled it. */
 export class Unset extends Unknown {
