@@ -4,6 +4,10 @@ import { describeCases } from "./follow.ts";
 describeCases({
   Execute: [
     [
+      'step("one", a); step("two", a); step("three", a); step("run", a)',
+      'function step(kind, x) { [..."x".padStart(150)].map((c) => c); if (kind === "run") execSync(x); }',
+    ],
+    [
       'logger.info("x"); logger.info("y"); logger.info(a)',
       'const logger = { info(x) { for (let i = 0; i < 9; i++) i + 1; execSync("logger " + x); } };',
     ],

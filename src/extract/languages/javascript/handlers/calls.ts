@@ -7,12 +7,14 @@ import {
   isPrimitive,
   isTraced,
   mapOptions,
+  ObjectValue,
   optionsOf,
   Unknown,
   type Value,
 } from "../../../engines/javascript/evaluate/values.ts";
 import type { Span } from "../../../engines/javascript/syntax/nodes.ts";
 import { bundledCallee, writtenCallee } from "./bundled.ts";
+import { idOf } from "./fingerprint.ts";
 import type { Run } from "./run.ts";
 import { holdsInput, inputsIn, storedIn } from "./sources.ts";
 import { MEMORY } from "./unset.ts";
@@ -27,6 +29,7 @@ const COSTLIEST_CALL = 150;
 /** A function that has cost this much, over several calls that all led to no effect, only works on data. */
 const STEPS_TO_SHOW_IDLE = 2000;
 const CALLS_TO_SHOW_IDLE = 2;
+const LONGEST_WORD = 60;
 const ESCAPES =
   /escape(?!d?(?:html|regex|xml))|quote(?!s)|saniti[sz]e.*(?:shell|arg|command|sql|ident|name|string|input)/i;
 
@@ -76,10 +79,17 @@ export class Calls {
     return result;
   }
 
+  /** The input in each argument. A fixed word or an object of the program's counts too, since it may choose what is done. */
   private inputsGiven(args: Value[]): string {
-    return args
-      .map((argument) => `${[...inputsIn(this.run, argument)]}${storedIn(this.run, argument).length}`)
-      .join("|");
+    const { run } = this;
+    const keyOf = (argument: Value): string => {
+      if (typeof argument === "string") return argument.slice(0, LONGEST_WORD);
+      const older = optionsOf(argument).flatMap((each) =>
+        each instanceof ObjectValue && !run.state.isPassing(each.birth) ? idOf(each) : [],
+      );
+      return `${older} ${[...inputsIn(run, argument)]} ${storedIn(run, argument).length}`;
+    };
+    return args.map(keyOf).join("|");
   }
 
   private isRecursion(callee: Closure, args: Value[], wraps: boolean): boolean {
