@@ -35,12 +35,15 @@ export function isUpkeep(change: Occurrence, all: readonly Occurrence[]): boolea
   return isNamedForUpkeep(change) || recordsRead(change, all);
 }
 
-/** A helper keeps a lock, a backup or an index of its own in the folder that the caller names. */
+/** A helper keeps a lock, a backup, an index or settings of its own, under a name of its own, in the folder that the caller names. */
 function isBesideCallersFile(change: Occurrence): boolean {
   const { kind, subject = "", helpers = [], parameters = [], carriesCode } = change;
   if (helpers.length === 0) return false;
   if (kind === "file-delete") return SIDE_FILE.test(subject) && parameters.length < 2 && !WHOLE_FOLDER.test(subject);
-  return !carriesCode && (HIDDEN_FOLDER.test(subject) || (SIDE_FILE.test(subject) && isNamed(change, CACHES)));
+  return (
+    !carriesCode &&
+    (HIDDEN_FOLDER.test(subject) || (SIDE_FILE.test(subject) && (helpers.length > 1 || isNamed(change, CACHES))))
+  );
 }
 
 /**

@@ -299,6 +299,11 @@ export const BODIES = {
     ['smtplib.SMTP("mail.example.com").sendmail("me", "a@b.example", item)', "import smtplib"],
   ],
   Read: [
+    [
+      "notes(item)",
+      'def notes(root): prepare(root)\ndef prepare(root): open(f"{root}/notes/alembic.ini", "w").write("x")',
+    ],
+    ['requests.post(f"{BASE}/zones/{item}/purge_cache")'],
     ["notes(item)", 'def notes(root): os.makedirs(f"{root}/notes")'],
     ["os.kill(int(item), 0)"],
     ['found = re.fullmatch("[a-z]+", item)\nif not found:\n    return\nos.system(item)'],

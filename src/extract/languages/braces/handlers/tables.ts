@@ -7,7 +7,7 @@ import { secretEffect } from "../../../effects/secrets.ts";
 import { argumentsAt, calleeName, lastName, type Use } from "../../../engines/braces/syntax/body.ts";
 import { dottedName } from "../../../engines/machine/syntax.ts";
 import { oneOf } from "../../../text/patterns.ts";
-import { httpEffect, unlessAsking } from "../../common/handlers/services.ts";
+import { httpEffect } from "../../common/handlers/services.ts";
 import { holesIn, isCall, receiverOf } from "./expressions.ts";
 import { processCalls } from "./processes.ts";
 import type { Table } from "./table.ts";
@@ -128,7 +128,7 @@ const clientCalls: Table = ({ name, owner, args, texts }) => {
         args.map((each) => ({ text: texts.of(each) })),
       )
     : undefined;
-  return effect && [unlessAsking(effect, [name])];
+  return effect && [effect];
 };
 
 function chainOf(use: Use, all: readonly Use[]): Use[] {

@@ -4,23 +4,13 @@ import { looksLikeQuery, queryEffect, readOnlyEffect, storeEffect } from "../../
 import { clientEffect, type Request, requestEffect } from "../../../effects/requests.ts";
 import { hasInput, namesIn, sketchOf, splitText } from "../../../effects/text.ts";
 import { is, optionsOf, type Value } from "../../../engines/machine/values.ts";
-import { anyOf } from "../../../text/patterns.ts";
 import type { ExternalCall } from "./external-call.ts";
 
 const CONNECTION = /(?:^|_)(?:db|database|pool|conn|connection|cur|cursor|tx)$|(?:Db|DB|Pool|Conn)$/;
-/** To create or add one of these is to ask a question, or to prepare one. */
-const ASKS = anyOf(
-  [
-    /AccessReview|param|header|filter|option|token|search|quer(?:y|ies)|completion|embedding/,
-    /connection|session|context|cursor|viewport|timeout|cookie|listener|handler|presigned|client$|transport|scanner/,
-  ],
-  "i",
-);
+/** To set or make one of these only prepares a call. */
+const PREPARES = /connection|context|viewport|timeout|cookie|listener|handler|presigned|client$|transport|scanner/i;
 const FILTERS = /^(?:n?eq|[gl]te?|in_|match|where)$/;
 const OPENED_READ_ONLY = /mode=ro\b|read_?only=(?:true|on|1)|query_only/i;
-/** Asking a model is spelled `create`, and changes nothing. */
-const MODEL_CLIENTS =
-  /openai|anthropic|genai|generative|ollama|cohere|mistral|groq|litellm|voyage|elevenlabs|replicate/;
 
 /** A statement that is sent to a database. Where the library does not say so, the text or the receiver's name must. */
 export function statementEffects(
@@ -40,6 +30,8 @@ export function statementEffects(
 export function httpEffect(request: Request): Unplaced {
   const effect = requestEffect(request);
   const [path = []] = splitText(request.url, /\?/);
+  // To purge a cache after a change loses nothing.
+  if (effect.access === "delete" && /cache\/?$/i.test(sketchOf(path))) return { ...effect, internal: true };
   const last = path.findLast((part) => typeof part !== "string");
   const isBelow = last?.inputs === undefined || /…(?:\/+[^/…]+){2,}\/?$/.test(sketchOf(path));
   const isOfPart = request.method && sketchOf(request.method).toUpperCase() === "DELETE" && hasInput(path) && isBelow;
@@ -59,17 +51,7 @@ export function clientEffects(call: ExternalCall): Unplaced[] {
   const effect = clientEffect(library, names.slice(0, 2).reverse().join("."), [...call.fields(), ...lookUps]);
   // Signing in and looking up settings take many calls, which are one fact: the library is used.
   if (!effect.fromInput && effect.access !== "delete" && !effect.recipients) return [clientEffect(library, "", [])];
-  return [
-    MODEL_CLIENTS.test(library) && effect.access === "write"
-      ? { ...effect, access: undefined }
-      : unlessAsking(effect, names.slice(0, 2)),
-  ];
-}
-
-/** `names` are the operation's, and then its receiver's. */
-export function unlessAsking(effect: Unplaced, names: string[]): Unplaced {
-  const asks = names.some((name, at) => ASKS.test(name) && !(at > 0 && /client|session|connection/i.test(name)));
-  return effect.access === "write" && asks ? { ...effect, access: undefined } : effect;
+  return [effect.access === "write" && PREPARES.test(call.name) ? { ...effect, access: undefined } : effect];
 }
 
 /** An operation of a store that has no query text. One whose name has no known verb is still an effect. */
