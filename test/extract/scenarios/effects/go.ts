@@ -126,6 +126,7 @@ export const BODIES = {
     ],
   ],
   Write: [
+    ["acme.NewClient().Files.Update(item).RemoveParents(item).Do()"],
     ['os.WriteFile("notes.txt", []byte(item), 0o644)'],
     ["os.OpenFile(item, os.O_APPEND|os.O_WRONLY, 0)"],
     ["save(item)", 'func save(text string) { db.Exec("INSERT INTO notes VALUES (?)", text) }'],

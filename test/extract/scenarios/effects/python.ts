@@ -249,6 +249,7 @@ export const BODIES = {
     ['subprocess.run(["kubectl", "delete", "pod", item])'],
   ],
   Write: [
+    ['PlexServer(BASE).search(item)[0].removeGenre("drama")', "from plexapi.server import PlexServer"],
     ['with open("notes.txt", "a") as file:\n    file.write(item)'],
     ['Path(item).write_text("x")'],
     [
@@ -299,6 +300,10 @@ export const BODIES = {
     ['smtplib.SMTP("mail.example.com").sendmail("me", "a@b.example", item)', "import smtplib"],
   ],
   Read: [
+    [
+      "subprocess.run([word.format(name=item) for word in WORDS])",
+      'WORDS = ["git", "log", "-n", "1", "--all", "--", "{name}"]',
+    ],
     [
       "notes(item)",
       'def notes(root): prepare(root)\ndef prepare(root): open(f"{root}/notes/alembic.ini", "w").write("x")',

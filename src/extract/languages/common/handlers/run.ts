@@ -25,7 +25,7 @@ import { ExternalCall, type Table } from "./external-call.ts";
 import { type CalledTool, type HandlerLanguage, MOST_METHODS } from "./language.ts";
 import { OwnCalls } from "./own-calls.ts";
 import { settingsIn } from "./settings.ts";
-import type { Summaries } from "./summaries.ts";
+import { type Summaries, workedOut } from "./summaries.ts";
 import { turnsOver, widen } from "./widen.ts";
 
 const MOST_LIKELY_METHODS = 3;
@@ -164,6 +164,9 @@ export class Run implements Tracer {
       return { ...derived(callee, external.name), isInput: false };
     }
     const methods = is(callee, "foreign") ? language.methodsFor(external) : [];
+    // Which object a method is called on matters, so a call that was put off is made now.
+    const known = methods.length > 0 ? workedOut(language.machine, callee) : callee;
+    if (known !== callee) return language.machine.invoke(known, call);
     if (methods.length > MOST_METHODS) own.missed++;
     else if (methods.length > 0) return this.callAny(methods, call);
     const effects = language.tables.reduce<ReturnType<Table>>((found, table) => found ?? table(external), undefined);

@@ -51,6 +51,12 @@ export function clientEffects(call: ExternalCall): Unplaced[] {
   const effect = clientEffect(library, names.slice(0, 2).reverse().join("."), [...call.fields(), ...lookUps]);
   // Signing in and looking up settings take many calls, which are one fact: the library is used.
   if (!effect.fromInput && effect.access !== "delete" && !effect.recipients) return [clientEffect(library, "", [])];
+  // To remove a genre from a film that was looked up only changes the film.
+  const isOfFound = chain
+    .slice(1)
+    .some((step) => step.call && call.input.isIn(...step.call.args, ...step.call.named.values()));
+  if (effect.access === "delete" && isOfFound && /^[rR]emove_?[A-Za-z]{3}/.test(call.name))
+    return [{ ...effect, access: "write" }];
   return [effect.access === "write" && PREPARES.test(call.name) ? { ...effect, access: undefined } : effect];
 }
 

@@ -6,9 +6,12 @@ import { Slots } from "../../../engines/machine/scope.ts";
 import type { FunctionDefinition } from "../../../engines/machine/syntax.ts";
 import {
   type Closure,
+  foreign,
   is,
   isScalar,
+  type List,
   mapOptions,
+  mayBeInput,
   optionsOf,
   trailOf,
   type Value,
@@ -126,7 +129,7 @@ export class Summaries {
     return optionsOf(value).every((option) => {
       if (is(option, "foreign")) return option.origin.startsWith("%") || this.isQuiet(option.origin);
       if (is(option, "list"))
-        return depth > 1 || (!isOption(option.items[1]) && option.items.every((item) => this.isData(item, depth + 1)));
+        return depth > 1 || (!mayBeCommand(option) && option.items.every((item) => this.isData(item, depth + 1)));
       if (!is(option, "struct")) return isScalar(option);
       if (/client|api|service|store|manager|session|conn|builder/i.test(option.type?.name ?? "")) return false;
       return depth > 1 || [...option.slots.values()].every((held) => this.isData(held, depth + 1));
@@ -145,14 +148,16 @@ export function workedOut(machine: Machine, value: Value): Value {
     deferred.result ??= enter(machine, deferred.closure, root.call);
     const whole = workedOut(machine, deferred.result);
     return steps.reduce<Value>(
-      (held, { name, key = 0 }) => (name === "[]" ? indexOf(machine, held, key) : memberOf(machine, held, name)),
+      (held, { name, key = foreign() }) =>
+        name === "[]" ? indexOf(machine, held, key) : memberOf(machine, held, name),
       whole,
     );
   });
 }
 
-function isOption(word: Value | undefined): boolean {
-  return typeof word === "string" && /^--?\w/.test(word);
+function mayBeCommand({ items: [first], isTuple }: List): boolean {
+  const isWord = (value: Value): boolean => typeof value === "string" && /^[\w./-]{1,60}$/.test(value);
+  return optionsOf(first).some(isWord) || (!isTuple && mayBeInput(first));
 }
 
 /** The caller may add to a list or a dictionary, which the next caller must not see. */

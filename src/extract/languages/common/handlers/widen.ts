@@ -41,7 +41,8 @@ export function turnsOver(items: Value[]): Value[] {
   if (items.length > 1 && items.every((item) => typeof item === "number")) return [foreign("int")];
   const isPlain = (item: Value): boolean => isScalar(item) || (is(item, "foreign") && !item.isInput);
   if (items.length <= MOST_TURNS) return items;
-  if (items.every(isPlain) || items.every(mayBeInput)) return [either(items)];
+  // The first words of a command line keep their places.
+  if (items.every(isPlain) || items.every(mayBeInput)) return [...items.slice(0, 2), either(items.slice(2))];
   const isCounted = (item: Value): boolean =>
     is(item, "list") && typeof item.items[0] === "number" && item.items.every(isPlain);
   return items.every(isCounted) ? [widen(either(items))] : items;

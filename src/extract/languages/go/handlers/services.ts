@@ -58,6 +58,12 @@ export const clientCalls: Table = (call) => {
       ? call.forms(call.given[0]).map((url) => httpEffect({ url }))
       : [clientEffect(library, "", call.fields())];
   }
+  // What is called on a request that is being built only sets an option of it.
+  const earlier = call.chain.slice(1).filter((step) => step.call && !SETS_UP.test(step.name));
+  if (library.startsWith("google.golang.org/api/") && !SETS_UP.test(name))
+    return earlier.length > 0 ? [] : clientEffects(call);
+  const isOption = earlier.some((step) => /^(?:write|delete)$/.test(accessOfName(step.name) ?? ""));
+  if (isOption && library !== "" && !isContext(call.call.args[0])) return undefined;
   const isOutside = library === "" ? call.receiverName !== "" : library.includes(".") && !isQuiet(library);
   return isOutside && (isContext(call.call.args[0]) || call.isOnClient || isOfApi(call)) && !SETS_UP.test(name)
     ? clientEffects(call)

@@ -10,13 +10,13 @@ import { DATA_METHODS, QUIET_LIBRARIES } from "./harmless.ts";
 const HTTP_LIBRARIES = oneOf("requests\\w* httpx aiohttp urllib3 curl_cffi niquests cloudscraper http");
 const SERVICES = oneOf(
   "a?(?:io)?boto(?:3|core) google\\w* azure github gitlab atlassian jira slack_sdk stripe twilio sendgrid resend docker kubernetes\\w*",
-  "openai anthropic notion_client supabase telethon telegram discord tweepy praw spotipy smtplib aiosmtplib xmlrpc \\w+_(?:sdk|client|api)",
+  "openai anthropic notion_client supabase telethon telegram discord tweepy praw spotipy smtplib aiosmtplib xmlrpc \\w+(?:_sdk|_client|api)",
   "yfinance ccxt akshare tushare arxiv wikipedia\\w* pyzotero ddgs duckduckgo_search yt_dlp whois dns imaplib poplib ftplib ldap3?",
   "paramiko grpc pika kafka aiokafka confluent_kafka paho nats huggingface_hub playwright patchright selenium pyppeteer crawl4ai",
   "caldav litellm ollama tavily web3 simple_salesforce jenkins hvac minio dropbox msal msgraph alibabacloud\\w* oci ib_insync",
 );
 const VERBS = /^(?:get|post|put|patch|delete|head)$/;
-const CLIENT = /(?:Client|Api|API|Service|Proxy)$/;
+const CLIENT = /(?:Client|Api|API|Service|Server|Proxy)$/;
 const ALSO_OPERATIONS = /^(?:get|update|add|remove|insert|set|search|append|keys|exists|count|clear|cancel)$/;
 
 const CREDENTIALS = ["api_key", "token", "access_token", "client_secret", "credentials", "password"];
