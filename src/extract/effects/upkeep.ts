@@ -32,14 +32,15 @@ export function isUpkeep(change: Occurrence, all: readonly Occurrence[]): boolea
     );
   if (change.access === "delete")
     return kind === "database" && (isNamed(change, CACHES) || /cache[^/]*$/i.test(change.location));
-  return isNamedForUpkeep(change) || recordsRead(change, all);
+  return isNamedForUpkeep(change) || recordsRead(change, all) || (isFile && isBesideCallersFile(change));
 }
 
 /** A helper keeps a lock, a backup, an index or settings of its own, under a name of its own, in the folder that the caller names. */
 function isBesideCallersFile(change: Occurrence): boolean {
   const { kind, subject = "", helpers = [], parameters = [], carriesCode } = change;
   if (helpers.length === 0) return false;
-  if (kind === "file-delete") return SIDE_FILE.test(subject) && parameters.length < 2 && !WHOLE_FOLDER.test(subject);
+  if (kind === "file-delete")
+    return SIDE_FILE.test(subject) && parameters.length < 2 && (helpers.length >= FAR || !WHOLE_FOLDER.test(subject));
   return (
     !carriesCode &&
     (HIDDEN_FOLDER.test(subject) || (SIDE_FILE.test(subject) && (helpers.length > 1 || isNamed(change, CACHES))))

@@ -118,7 +118,11 @@ export class Summaries {
       !(summary.isCutShort && known.cutFor.size < MOST_TRIES);
     const exact = reached.length > 0 ? "parameters" : "values";
     const isPure = !isDecided && summary.occurrences.length === 0 && summary.isComplete;
-    const isDeferred = isLasting && known.cost > STEPS_BEFORE_DEFERRING && this.isData(result);
+    const isDeferred =
+      isLasting &&
+      known.cost > STEPS_BEFORE_DEFERRING &&
+      this.isData(result) &&
+      (known.cost > STEPS_BEFORE_DEFERRING * 15 || !optionsOf(result).some(opensWithInput));
     if (isDeferred && (isPure || summary.gives !== "nothing")) set(isPure ? "objects" : exact, summary);
     else if (isLasting && summary.gives === "nothing") set(exact, { ...summary, result: copyOf(result) });
     else set("parameters", { ...summary, result: copyOf(result) }, false);
@@ -155,9 +159,13 @@ export function workedOut(machine: Machine, value: Value): Value {
   });
 }
 
-function mayBeCommand({ items: [first], isTuple }: List): boolean {
-  const isWord = (value: Value): boolean => typeof value === "string" && /^[\w./-]{1,60}$/.test(value);
-  return optionsOf(first).some(isWord) || (!isTuple && mayBeInput(first));
+function mayBeCommand({ items: [first] }: List): boolean {
+  return optionsOf(first).some((word) => typeof word === "string" && /^[\w./-]{1,60}$/.test(word));
+}
+
+/** Such a list is most often an answer's lines, but may be a command line whose words were not known this time. */
+function opensWithInput(value: Value): boolean {
+  return is(value, "list") && !value.isTuple && mayBeInput(value.items[0]);
 }
 
 /** The caller may add to a list or a dictionary, which the next caller must not see. */

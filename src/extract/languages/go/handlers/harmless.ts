@@ -28,5 +28,5 @@ export function isHarmless(call: ExternalCall): boolean {
   const { name, library, receiverName, chain } = call;
   if (isQuiet(library) || (chain[0]?.isInput && !mayAct(call))) return true;
   if (receiverName === "") return library === "" && BUILT_IN.test(name);
-  return DATA_METHODS.test(name) || /^(?:New|Parse|Must|Set[A-Z]|Add[A-Z])/.test(name);
+  return DATA_METHODS.test(name) || /^(?:New|Parse|Must|Append|Set[A-Z]|Add[A-Z])/.test(name);
 }
