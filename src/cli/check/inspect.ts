@@ -9,7 +9,6 @@ import { rememberList } from "../state/supplied-lists.ts";
 import type { Progress } from "../terminal/progress.ts";
 import { checkOne } from "./check.ts";
 import { scanPath } from "./disk/inspect-path.ts";
-import { isPrivateDependency } from "./disk/private-dependencies.ts";
 import { localUpstreams } from "./lookups/local-upstreams.ts";
 import { resultOfOutcome } from "./lookups/scan-result.ts";
 
@@ -29,8 +28,7 @@ export async function inspect(target: string, owner: string | undefined, progres
     now: new Date().toISOString(),
     onProgress: progress.show,
   };
-  const isPrivate: ScanContext["isPrivate"] = (ecosystem, name) => isPrivateDependency(target, ecosystem, name);
-  const outcome = isPath ? await scanPath(target, { ...context, isPrivate }) : await scanUrl(target, context);
+  const outcome = isPath ? await scanPath(target, context) : await scanUrl(target, context);
   const result = resultOfOutcome(outcome, context.now);
   if (!owner) return result;
   await remember(owner, outcome.status === "scanned" ? outcome.evidence : undefined);

@@ -21,6 +21,7 @@ import { CommandFailure } from "../../command.ts";
 import { localWorkspace } from "./local-workspace.ts";
 import { parseSavedList } from "./parse-saved-list.ts";
 import { withStartedServers } from "./plugin-servers.ts";
+import { isPrivateDependency } from "./private-dependencies.ts";
 import { readFolder } from "./read-folder.ts";
 import { readSkillOnDisk } from "./read-skill.ts";
 import { skillPath } from "./skill-path.ts";
@@ -33,9 +34,13 @@ interface ScanPathOptions {
 /** Scans a folder, an archive, a skill that is one file, or a saved `tools/list` result. */
 export async function scanPath(
   typed: string,
-  context: ScanContext,
+  given: ScanContext,
   { toInstall = false }: ScanPathOptions = {},
 ): Promise<ScanOutcome> {
+  const context: ScanContext = {
+    ...given,
+    isPrivate: (ecosystem, name) => isPrivateDependency(typed, ecosystem, name),
+  };
   try {
     const path = resolve(statSync(typed).isFile() ? skillPath(typed) : typed);
     const id = `local:${plainText(basename(path), 100)}`;
