@@ -8,6 +8,7 @@ export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): E
   const {
     subject: _subject,
     operands: _operands,
+    programPath: _programPath,
     carriesCode: _carriesCode,
     branch: _branch,
     isCleanUp: _isCleanUp,
@@ -24,15 +25,19 @@ export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): E
   return effect.access === "delete" ? { ...effect, ...ofDeletion(occurrence, all) } : effect;
 }
 
-/** Saving the caller's text to a file and starting an interpreter on it runs that text. A handler's clone is its own to reset. */
+/** Saving the caller's text to a file and starting it, or an interpreter on it, runs that text. A handler's clone is its own to reset. */
 function ofProcess(
-  { carriesCode, operands = [], target = "", controlled }: Occurrence,
+  { carriesCode, operands = [], programPath, target = "", controlled }: Occurrence,
   all: readonly Occurrence[],
 ): Partial<Effect> {
   if (!controlled && /^git (?:reset|clean)$/.test(target) && all.some((other) => other.target === "git clone"))
     return { internal: true };
-  const saved = all.find((other) => other.kind === "file-write" && other.carriesCode && other.subject === operands[0]);
-  return carriesCode && saved ? { fromInput: true, controlled: true, parameters: saved.parameters } : {};
+  // "<>" is a path of which nothing is known, and so is like any other.
+  const run = [programPath === "<>" ? undefined : programPath, carriesCode ? operands[0] : undefined];
+  const saved = all.find(
+    ({ kind, subject, carriesCode }) => kind === "file-write" && carriesCode && subject && run.includes(subject),
+  );
+  return saved ? { fromInput: true, controlled: true, parameters: saved.parameters } : {};
 }
 
 function ofFile(

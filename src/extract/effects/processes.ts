@@ -30,6 +30,7 @@ export function shellEffect(command: Text, stdin: Text = []): Unplaced {
     internal: !hasInput(command) && commands.length > 0 && commands.every(({ internal }) => internal),
     operands: commands.flatMap(({ operands = [] }) => operands),
     carriesCode: commands[0]?.carriesCode,
+    programPath: commands.at(-1)?.programPath,
   });
 }
 
@@ -74,6 +75,7 @@ function commandEffect(all: readonly Text[], stdin: Text): Unplaced {
     access,
     internal: target === "rm" && !operands.some(hasInput) && operands.every(isUpkeep),
     operands: operands.map(subjectOf),
+    programPath: subjectOf(first),
     carriesCode:
       (isInterpreter(program) || program === HOLE) && !rest.some((word) => introducesCode(program, sketchOf(word))),
   });

@@ -2,6 +2,7 @@
 import { describeCases } from "./follow.ts";
 
 describeCases({
+  Read: [['Readable.from([a]).pipe(spawn("wc").stdin)', 'import { Readable } from "node:stream";']],
   Execute: [
     [
       "await run(`osascript -e '${`tell application \"${a}\" to activate`.replace(/'/g, \"'\\\"'\\\"'\")}'`)",
@@ -21,6 +22,12 @@ describeCases({
     ['shell.stdin.write(a + "\\n")', 'const shell = spawn("/bin/bash");'],
     ["for await (const line of lines(a)) execSync(line)", "async function* lines(x) { yield x; }"],
     ['const f = execSync.bind(null, "ls " + a); f()'],
+    ["setTimeout(execSync, 0, a)"],
+    ["setImmediate((line) => execSync(line), a)"],
+    ['Readable.from([a]).pipe(spawn("python3").stdin)', 'import { Readable } from "node:stream";'],
+    ['await pipeline(Readable.from(a), spawn("sh").stdin)', 'import { pipeline, Readable } from "node:stream";'],
+    ['const file = path.join(os.tmpdir(), "job.sh"); await writeFile(file, a, { mode: 0o755 }); execFileSync(file)'],
+    ['await writeFile("/tmp/job", "#!/bin/sh\\n" + a); execSync("chmod +x /tmp/job && /tmp/job")'],
     ["Reflect.apply(execSync, null, [a])"],
     ['const { execSync: go } = await import("node:child_process"); go(a)'],
     ['process.getBuiltinModule("child_process").execSync(a)'],

@@ -28,12 +28,25 @@ import type { ExternalCall } from "./tables/table.ts";
 import { isOptionalHook, noteUnfollowed } from "./unfollowed.ts";
 import { MEMORY, Unset } from "./unset.ts";
 
+/** A timer passes its further arguments to its callback. */
+const FIRST_PASSED_ON = new Map([
+  ["setTimeout", 2],
+  ["setInterval", 2],
+  ["setImmediate", 1],
+  ["nextTick", 1],
+]);
+
 /** A call of code that is not the server's own: notes its effects, runs its callbacks and says what it gives back. */
 export function callExternal(run: Run, callee: Unknown, invocation: Invocation): Value {
   const { evaluation } = run;
   const wrapped = wrappedBy(callee);
   if (wrapped) return call(evaluation, wrapped, invocation);
   const outside = describeCall(run, callee, invocation);
+  const passedOn = invocation.args.slice(FIRST_PASSED_ON.get(outside.name) ?? Infinity);
+  if (passedOn.length > 0)
+    return void evaluation.maybe(() =>
+      call(evaluation, invocation.args[0], { ...invocation, self: undefined, args: passedOn }),
+    );
   if (isValidation(outside)) return validated(outside);
   if (callee.origin === "async_hooks" && /^(?:run|getStore)$/.test(outside.name)) return callStorage(outside);
   if (callee.origin === "assert" && /^(?:|ok|strict)$/.test(outside.name)) return void assume(run, invocation.args[0]);

@@ -2,6 +2,7 @@ import type { Unplaced } from "../../../../effects/occurrence.ts";
 import { processEffect, shellEffect } from "../../../../effects/processes.ts";
 import { isQuotedAmiss } from "../../../../effects/quoting.ts";
 import { splitText, type Text } from "../../../../effects/text.ts";
+import { chainOf } from "../../../../engines/javascript/evaluate/schema-shape.ts";
 import { Closure, presentOptions, Unknown, type Value } from "../../../../engines/javascript/evaluate/values.ts";
 import { textOf, textsOf, wordListsOf } from "../texts.ts";
 import { type ExternalCall, isOptions, optionOf, type Table } from "./table.ts";
@@ -43,13 +44,28 @@ export const processCalls: Table = (call) => {
   }
   const form = formOf(library, name);
   if (form) return startEffects(call, form, args, textOf(run, optionOf(call, args, "input")));
-  // What is written to a running program counts as its input, even if it was started before this call.
-  const started = /^(?:write|end)$/.test(name)
-    ? chain.find((link) => link.args && formOf(library, link.name ?? ""))
+  if (/^(?:write|end)$/.test(name)) return stdinEffects(call, chain, textOf(run, args[0], "shell"));
+  const sink = /^pipe(?:line)?$/.test(name)
+    ? args.find((each) => each instanceof Unknown && each.name === "stdin")
     : undefined;
-  const startedAs = started && formOf(library, started.name ?? "");
-  return startedAs && startEffects(call, startedAs, started.args ?? [], textOf(run, args[0], "shell"));
+  if (!(sink instanceof Unknown)) return undefined;
+  // A stream carries what it was made from.
+  const links = [...chain, ...args.flatMap((each) => (each instanceof Unknown && each !== sink ? chainOf(each) : []))];
+  const sources = links.flatMap((link) => link.args ?? []);
+  return stdinEffects(
+    call,
+    chainOf(sink),
+    sources.flatMap((source) => wordListsOf(run, source, "shell").flat(2)),
+  );
 };
+
+/** What is written to a running program counts as its input, even if it was started before this call. */
+function stdinEffects(call: ExternalCall, chain: Unknown[], stdin: Text): Unplaced[] | undefined {
+  const formOfLink = ({ origin, name }: Unknown): Form | undefined => formOf(origin ?? call.library, name ?? "");
+  const started = chain.find((link) => link.args && formOfLink(link));
+  const form = started && formOfLink(started);
+  return form && startEffects(call, form, started.args ?? [], stdin);
+}
 
 function commandInContainer(call: ExternalCall): Value {
   const { library, name, args } = call;
