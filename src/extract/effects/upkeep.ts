@@ -57,7 +57,9 @@ function isIncidental(change: Occurrence, all: readonly Occurrence[]): boolean {
     return (
       kind === "file-write" && all.some((other) => other.kind === "network" && other.fromInput && !isChange(other))
     );
-  if (isNamedForUpkeep(change) || isNamed(change, PREPARES)) return true;
+  // A helper's name alone does not excuse the loss of a table, where that is all that the handler does.
+  const isBareLoss = kind === "database" && change.access === "delete" && all.length === 1;
+  if (!isBareLoss && (isNamedForUpkeep(change) || isNamed(change, PREPARES))) return true;
   const isSweeping = kind === "file-delete" ? /^[^.]+[^.…/]$/.test(target) : SWEEPS.test(target.split(" ")[0] ?? "");
   const isRefilled = all.some((other) => other.target === "INSERT" && other.subject === change.subject);
   if (isSweeping && !isRefilled && helpers.length < FAR) return false;

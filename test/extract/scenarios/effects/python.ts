@@ -160,6 +160,7 @@ export const BODIES = {
     ],
   ],
   Destructive: [
+    ["cleanup()", 'def cleanup(): db.execute("DROP TABLE notes")'],
     [
       "getattr(Salesforce(token=BASE), kind).delete(item)",
       "from simple_salesforce import Salesforce",
