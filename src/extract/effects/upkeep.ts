@@ -12,6 +12,7 @@ const CACHES = /^cache[ds]?$/;
 /** So many helpers down, a change is no longer what the handler asked for. */
 const FAR = 3;
 const HIDDEN_FOLDER = /\/\.[\w-]{1,60}(?:\/|$)/;
+const LOSES_TABLE = /^(?:DROP|TRUNCATE|flush(?:all|db))$/i;
 const SWEEPS = /^(?:DROP|TRUNCATE|DELETE|rm|flush(?:all|db))$/i;
 
 /**
@@ -62,7 +63,7 @@ function isIncidental(change: Occurrence, all: readonly Occurrence[]): boolean {
   if (!isBareLoss && (isNamedForUpkeep(change) || isNamed(change, PREPARES))) return true;
   const isSweeping = kind === "file-delete" ? /^[^.]+[^.…/]$/.test(target) : SWEEPS.test(target.split(" ")[0] ?? "");
   const isRefilled = all.some((other) => other.target === "INSERT" && other.subject === change.subject);
-  if (isSweeping && !isRefilled && helpers.length < FAR) return false;
+  if (isSweeping && !isRefilled && (helpers.length < FAR || LOSES_TABLE.test(target))) return false;
   const hasOtherWork = all.some((other) => other.kind !== "secret-read" && (other.fromInput || !isChange(other)));
   return hasOtherWork && helpers.length > Number(!isLocal(change));
 }

@@ -8,7 +8,7 @@ const FEWEST_TOOLS = 4;
 const LEAST_SHARE = 0.6;
 
 /**
- * What most of a server's reading tools do from one place is the server's own plumbing: signing in, counting use,
+ * What most of a server's reading tools do from one place is the server's own upkeep: signing in, counting use,
  * keeping a history. Such a write is no one tool's work. A write to where the caller says is never excused so, nor anything worse.
  */
 export function sharedEffectsOf(readers: readonly ToolDefinition[]): SharedEffects {

@@ -1,7 +1,13 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are code, with templates of its own
-import { describeCases } from "./follow.ts";
+import { describeCases, PG } from "./follow.ts";
 
 describeCases({
+  Destructive: [
+    [
+      'await pool.query("SELECT 1 FROM notes WHERE id = $1", [a]); await first()',
+      `${PG} const first = () => second(); const second = () => third(); const third = () => pool.query("DROP TABLE users");`,
+    ],
+  ],
   Read: [['Readable.from([a]).pipe(spawn("wc").stdin)', 'import { Readable } from "node:stream";']],
   Execute: [
     [
