@@ -18,6 +18,18 @@ describe("what files are", () => {
     expect((await read({ "SKILL.md": SKILL, "index.js": serverSource(["list_notes"]) })).kind).toBe("server");
   });
 
+  it("a skill that names a source folder answers for its prose and code, and not for its tests' data", async () => {
+    const named = { "packages/core/notes.json": '["a"]', "packages/core/tests/steps.md": "b" };
+    const { texts } = await read({
+      "index.js": serverSource(["list_notes"]),
+      "skills/move/SKILL.md": `${SKILL}\nThe code is in packages/.`,
+      "packages/core/tests/attacks.json": '["c"]',
+      ...named,
+    });
+    const files = texts.map(({ location }) => location.file).filter((file) => file.startsWith("packages/"));
+    expect(files.sort()).toEqual(Object.keys(named));
+  });
+
   it("a library is neither", async () => {
     const files = { "package.json": '{"name":"pad"}', "index.js": "export const pad = (text) => ' ' + text;" };
     expect(await read(files)).toEqual({ kind: "neither", gaps: [] });

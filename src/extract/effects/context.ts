@@ -1,7 +1,10 @@
 import type { Effect } from "../../model/effect.ts";
 import { isOthersFile } from "./files.ts";
 import { isChange, type Occurrence } from "./occurrence.ts";
+import { wordsIn } from "./text.ts";
 import { isUpkeep } from "./upkeep.ts";
+
+const TEMPORARY = /^(?:te?mp|temporary|ephemeral)$/;
 
 /** An effect as it is stored. Some mean something else beside another of the same handler. */
 export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): Effect {
@@ -83,10 +86,13 @@ function ofDeletion(deletion: Occurrence, all: readonly Occurrence[]): Partial<E
   if (target === "DELETE" && kind === "database" && subject !== undefined && isReplaced) return { access: "write" };
   if (kind === "network" && all.some((other) => isPartOfUpdate(deletion, other) && !isUpkeep(other, all)))
     return { access: "write" };
+  // What the handler makes for its own use and then deletes, such as a login for one connection, is nobody's loss.
+  const isTemporary = wordsIn(deletion.helpers?.join(" ") ?? "").some((word) => TEMPORARY.test(word));
+  if (kind === "network" && isTemporary && all.slice(0, at).some(isPost)) return { access: "write" };
   if (kind !== "network" || fromInput) return {};
   const earlier = all.slice(0, at).filter((other) => other.kind === "network" && !other.internal);
   // Some APIs answer a query with an object of its own, which has to be deleted afterwards.
-  if (earlier.some((other) => other.target?.startsWith("POST"))) return { internal: true };
+  if (earlier.some(isPost)) return { internal: true };
   // What is looked up by the caller's word and then deleted by its id is what the caller names.
   const lookUp = earlier.at(-1);
   return lookUp?.access === "read" && lookUp.fromInput ? { fromInput: true, parameters: lookUp.parameters } : {};
@@ -101,4 +107,8 @@ function isPartOfUpdate(deletion: Occurrence, other: Occurrence): boolean {
   const isWider =
     written.length >= Math.max(parameters.length, 2) && parameters.every((name) => written.includes(name));
   return !controlled && helpers.length > 1 && other.branch === branch && parameters.length > 0 && isWider;
+}
+
+function isPost({ target = "" }: Occurrence): boolean {
+  return target.startsWith("POST");
 }

@@ -68,13 +68,18 @@ export function reachedFrom(tree: FileTree, entries: string[]): FileTree {
     for (const named of pathsNamedIn(tree.text(path) ?? "")) {
       for (const target of bases.map((base) => joinPath(base, named.replace(PLACEHOLDER, "")) ?? "")) {
         if (tree.has(target)) reached.add(target);
-        else if (entries.includes(path)) for (const file of folders.get(target) ?? []) reached.add(file);
+        else if (entries.includes(path)) for (const file of namedWith(target, folders)) reached.add(file);
       }
     }
   }
   const isAtHand = (path: string): boolean =>
     path.startsWith("../") || (skills.includes("") && PROSE.test(path) && !isSideFile(path) && !OTHERS_CODE.test(path));
   return withoutFiles(tree, (path) => !reached.has(path) && !isAtHand(path));
+}
+
+/** To name a source folder is not to name its tests' code and data, where projects keep sample attacks. */
+function namedWith(folder: string, folders: Map<string, string[]>): string[] {
+  return (folders.get(folder) ?? []).filter((file) => PROSE.test(file) || !isSideFile(file.slice(folder.length)));
 }
 
 function partsOf(plugin: PluginInTree, paths: string[], isManifest: (path: string) => boolean): string[] {

@@ -2,7 +2,17 @@
 import { describeCases, PG } from "./follow.ts";
 
 describeCases({
+  Write: [
+    [
+      'await fetch(`${API}/${a}/logins`, { method: "POST" }); await dropTemporaryLogin(a)',
+      'const API = "https://api.example.com"; const dropTemporaryLogin = (team) => fetch(`${API}/${team}/logins/1`, { method: "DELETE" });',
+    ],
+  ],
   Destructive: [
+    [
+      "await dropTemporaryLogin(a)",
+      'const dropTemporaryLogin = (login) => fetch(`https://api.example.com/logins/${login}`, { method: "DELETE" });',
+    ],
     [
       'await pool.query("SELECT 1 FROM notes WHERE id = $1", [a]); await first()',
       `${PG} const first = () => second(); const second = () => third(); const third = () => pool.query("DROP TABLE users");`,

@@ -301,6 +301,7 @@ export const BODIES = {
     ['smtplib.SMTP("mail.example.com").sendmail("me", "a@b.example", item)', "import smtplib"],
   ],
   Read: [
+    ["broker.add_consume_topics(item)", "import pulsar\nbroker = pulsar.Client()"],
     [
       "subprocess.run([word.format(name=item) for word in WORDS])",
       'WORDS = ["git", "log", "-n", "1", "--all", "--", "{name}"]',

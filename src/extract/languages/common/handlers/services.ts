@@ -8,7 +8,8 @@ import type { ExternalCall } from "./external-call.ts";
 
 const CONNECTION = /(?:^|_)(?:db|database|pool|conn|connection|cur|cursor|tx)$|(?:Db|DB|Pool|Conn)$/;
 /** To set or make one of these only prepares a call. */
-const PREPARES = /connection|context|viewport|timeout|cookie|listener|handler|presigned|client$|transport|scanner/i;
+const PREPARES =
+  /connection|context|viewport|timeout|cookie|listener|handler|consume(?!r)|middleware|interceptor|presigned|client$|transport|scanner/i;
 const FILTERS = /^(?:n?eq|[gl]te?|in_|match|where)$/;
 const OPENED_READ_ONLY = /mode=ro\b|read_?only=(?:true|on|1)|query_only/i;
 
