@@ -7,7 +7,7 @@ import { LIMITS } from "./limits.ts";
 import { readArchive, sniffFormat, whole } from "./read-archive.ts";
 
 /** What is left of the limits that all the archives of one tree share. */
-interface Allowance {
+interface RemainingLimits {
   archives: number;
   bytes: number;
 }
@@ -20,7 +20,7 @@ export function withArchivesOpened(tree: FileTree): Promise<FileTree> {
   return opened(tree, { archives: LIMITS.innerArchives, bytes: LIMITS.innerBytes }, LIMITS.innerDepth);
 }
 
-async function opened(tree: FileTree, allowance: Allowance, depth: number): Promise<FileTree> {
+async function opened(tree: FileTree, remaining: RemainingLimits, depth: number): Promise<FileTree> {
   const files = new Map<string, HeldFile>(tree.paths.map((path) => [path, heldIn(tree, path)]));
   const skipped: SkippedFile[] = [...tree.skipped];
   for (const path of tree.paths.filter((each) => ARCHIVE_NAME.test(each))) {
@@ -29,7 +29,7 @@ async function opened(tree: FileTree, allowance: Allowance, depth: number): Prom
     const prefix = `${path}!/`;
     // A file that is named like one inside the archive would be read in its place.
     const isShadowed = tree.paths.some((other) => other.startsWith(prefix));
-    const inner = isShadowed ? "a folder is named like its contents" : await tryToOpen(path, bytes, allowance, depth);
+    const inner = isShadowed ? "a folder is named like its contents" : await tryToOpen(path, bytes, remaining, depth);
     if (typeof inner === "string") {
       skipped.push({ path, reason: inner });
       continue;
@@ -45,15 +45,15 @@ async function opened(tree: FileTree, allowance: Allowance, depth: number): Prom
 async function tryToOpen(
   path: string,
   bytes: Uint8Array,
-  allowance: Allowance,
+  remaining: RemainingLimits,
   depth: number,
 ): Promise<FileTree | string> {
   if (depth === 0) return `it is an archive nested more than ${LIMITS.innerDepth} deep`;
-  if (allowance.archives-- <= 0) return `only ${LIMITS.innerArchives} archives are opened`;
+  if (remaining.archives-- <= 0) return `only ${LIMITS.innerArchives} archives are opened`;
   try {
-    const tree = await unpack(path, bytes, allowance.bytes);
-    allowance.bytes -= tree.paths.reduce((sum, each) => sum + (tree.bytes(each)?.length ?? 0), 0);
-    return await opened(tree, allowance, depth - 1);
+    const tree = await unpack(path, bytes, remaining.bytes);
+    remaining.bytes -= tree.paths.reduce((sum, each) => sum + (tree.bytes(each)?.length ?? 0), 0);
+    return await opened(tree, remaining, depth - 1);
   } catch (error) {
     if (!(error instanceof ScanFailure)) throw error;
     return error.code === "too-large" ? "it is an archive that unpacks to too much" : "it is not a valid archive";

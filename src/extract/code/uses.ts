@@ -6,7 +6,7 @@ import { isInComment, locate } from "./positions.ts";
 
 export const USE_KINDS = CodeUse.shape.kind.options;
 
-type Signs = Partial<Record<CodeUse["kind"], RegExp>>;
+type UsePatterns = Partial<Record<CodeUse["kind"], RegExp>>;
 
 function imports(modules: string): string {
   return String.raw`(?:\bfrom ?|\bimport ?\(?|[rR]equire\w{0,4}\()["'](?:node:)?${group(modules)}["']`;
@@ -20,7 +20,7 @@ function anySign(...signs: (RegExp | string)[]): RegExp {
   return anyOf(signs, "g");
 }
 
-const SIGNS: Record<Dialect, Signs> = {
+const SIGNS: Record<Dialect, UsePatterns> = {
   javascript: {
     network: anySign(
       /(?<![\w$.])(?<!async |function )fetch\(|\b(?:globalThis|window)\.fetch\b/,

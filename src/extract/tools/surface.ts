@@ -12,7 +12,7 @@ export const MOST_TOOLS = 5000;
 const LONGEST_TOOL_NAME = 256;
 const MOST_GAPS = 12;
 
-export interface Settled {
+export interface MergedSurface {
   tools: ToolDefinition[];
   surface: Surface;
 }
@@ -22,7 +22,7 @@ export function settleSurface(
   candidates: readonly ToolDefinition[],
   given: readonly (Gap | string)[],
   method: Surface["method"],
-): Settled {
+): MergedSurface {
   const named = candidates.filter(({ name }) => name.length <= LONGEST_TOOL_NAME);
   const { tools, truncated } = mergeCandidates(named);
   const gaps = [...given, ...gapAbout("too-many-variants", truncated)];
@@ -33,7 +33,7 @@ export function settleSurface(
 }
 
 /** The same for what the languages read in code, where a list may also hide operations behind a dispatcher. */
-export function settleReadings(readings: readonly Reading[], others: readonly (Gap | string)[] = []): Settled {
+export function settleReadings(readings: readonly Reading[], others: readonly (Gap | string)[] = []): MergedSurface {
   const candidates = readings.flatMap((reading) => reading.candidates);
   const definitions = candidates.map(({ unread: _, ...definition }) => definition);
   const gaps = [

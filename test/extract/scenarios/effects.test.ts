@@ -6,8 +6,11 @@ import { scan } from "./scenarios.ts";
 
 const rowsOf = (bodies) => Object.entries(bodies).flatMap(([category, all]) => all.map((body) => [body, category]));
 
-describe.each(Object.entries({ go, python }))("in %s, a tool that claims to read", (_, { judged, BODIES }) => {
-  test.each(rowsOf(BODIES))("with %j is %s", async (source, category) => {
+describe.each([
+  ["go", go.judged, go.BODIES],
+  ["python", python.judged, python.BODIES],
+])("in %s, a tool that claims to read", (_, judged, bodies) => {
+  test.each(rowsOf(bodies))("with %j is %s", async (source, category) => {
     expect(await judged(...source)).toMatchObject({ category, ...(category === "Read" && { handler: "read" }) });
   });
 });

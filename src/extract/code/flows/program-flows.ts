@@ -9,7 +9,7 @@ import { retrievesAndRuns, savesAndRuns } from "./saved-files.ts";
 import { shellFlows } from "./shell-flows.ts";
 import { readsFile, runsValue, sendsFile, sendsValue } from "./sinks.ts";
 import { argumentOf, type Call, literalAround, type Span } from "./spans.ts";
-import { callsOf, callsReached, spansOf, startTrail, type Trail } from "./trace.ts";
+import { callsOf, callsReached, type FlowPath, spansOf, startTrail } from "./trace.ts";
 
 const NEARBY = 700;
 
@@ -53,7 +53,7 @@ export const RARE_END = anyOf([
 ]);
 
 interface Search {
-  trail: Trail;
+  trail: FlowPath;
   dialect: Dialect;
   isLive(index: number): boolean;
 }

@@ -7,7 +7,7 @@ import { group, method } from "../patterns.ts";
 import { callersOf, parameterUses } from "./functions.ts";
 import { type Call, closeOf, enclosingCall, enclosure, type Span, usesOf, wideReach } from "./spans.ts";
 
-export interface Trail {
+export interface FlowPath {
   text: string;
   stepsLeft: number;
   seen: Set<number>;
@@ -47,12 +47,12 @@ const AT_TOP_LEVEL = /^(?:export )?(?:const |let |var )?[\w$]{4,60} ?=/;
 const COLLECTS = /^(\w+)\.(?:push|append|add|set|update)$/;
 
 /** Real code needs a small part of this budget. It keeps a file of nothing but decoys from holding up a scan. */
-export function startTrail(text: string): Trail {
+export function startTrail(text: string): FlowPath {
   return { text, stepsLeft: 2000 + text.length / 200, seen: new Set() };
 }
 
 /** The matches of a pattern, while the budget lasts. */
-export function* spansOf(trail: Trail, pattern: RegExp): Generator<Span> {
+export function* spansOf(trail: FlowPath, pattern: RegExp): Generator<Span> {
   for (const { index, 0: found } of trail.text.matchAll(pattern)) {
     if (--trail.stepsLeft < 0) return;
     yield { start: index, end: index + found.length };
@@ -60,7 +60,7 @@ export function* spansOf(trail: Trail, pattern: RegExp): Generator<Span> {
 }
 
 /** Whole calls, with their receivers, for a pattern that ends at the opening parenthesis. */
-export function* callsOf(trail: Trail, callee: RegExp): Generator<Span> {
+export function* callsOf(trail: FlowPath, callee: RegExp): Generator<Span> {
   for (const { start, end } of spansOf(trail, callee)) {
     const receiver = RECEIVER.exec(trail.text.slice(Math.max(0, start - 60), start))?.[0] ?? "";
     yield { start: start - receiver.length, end: closeOf(trail.text, end - 1) };
@@ -68,7 +68,7 @@ export function* callsOf(trail: Trail, callee: RegExp): Generator<Span> {
 }
 
 /** Every call that the value at `origin` reaches, and that no earlier value that shares `seen` with it did. */
-export function callsReached(trail: Trail, origin: Span, seen = trail.seen): Call[] {
+export function callsReached(trail: FlowPath, origin: Span, seen = trail.seen): Call[] {
   const calls: Call[] = [];
   const pending = [origin];
   for (const span of pending) {

@@ -51,7 +51,7 @@ export function wordingsOf(names: string[], descriptions: string[]): { name: str
 }
 
 /** The doubts about registration sites. One raised in a ruled-out branch lapses if the site also resolved. */
-export class Doubts {
+export class RegistrationGaps {
   private readonly resolved = new Set<string>();
   private readonly raised: { at: Place; kind: GapKind; isSpeculative: boolean }[] = [];
   resolve(at: Place): void {

@@ -12,7 +12,7 @@ const KEYWORD = /^(const|var|type)\b\s*(\()?/;
 const IMPORT_LINE = /^\s*(?:import\s*)?(?:\(\s*)?([\w.]+\s+)?"([^"\n]+)"/;
 
 /** A top-level declaration, by offsets. One in a group stands alone. */
-export interface Outlined {
+export interface OutlineEntry {
   keyword: string;
   names: string[];
   receiver?: string;
@@ -30,10 +30,10 @@ export interface Header {
 }
 
 /** Finds declarations by brackets alone, so that each is parsed only if it is needed. Null if nested absurdly. */
-export function outline(text: string): { masked: string; declarations: Outlined[] } | null {
+export function outline(text: string): { masked: string; declarations: OutlineEntry[] } | null {
   const masked = maskGo(text);
   const statements = statementsIn(masked, 0, masked.length);
-  const declarations = statements?.flatMap(({ from, to }): Outlined[] => {
+  const declarations = statements?.flatMap(({ from, to }): OutlineEntry[] => {
     const code = masked.slice(from, to);
     const [start = "", receiver, name] = FUNCTION.exec(code) ?? [];
     if (name) return [{ keyword: "func", names: [name], receiver, from, namesEnd: from + start.length, to }];

@@ -5,7 +5,7 @@ import { append } from "../../text/groups.ts";
 import { lineFinder } from "../../text/lines.ts";
 import type { Collector } from "../common/collector.ts";
 import { isSdkPath, readLayout, type SourceFile } from "./layout.ts";
-import { type Outlined, outline } from "./outline.ts";
+import { type OutlineEntry, outline } from "./outline.ts";
 
 const LARGEST_FILE = 1_500_000;
 const WORD = /(?:\b(\w+)\.|(\.)\s{0,40})?\b([A-Za-z_]\w*)([({[]?)/g;
@@ -14,7 +14,7 @@ const HOOK = /^(?:ListToolsResult|WithToolFilter|AddOnSuccess|AddReceivingMiddle
 const OFFER = /^(?:New)?(?:Prompt|Resource(?:Template)?)$/;
 const SITE = /^(?:Tool\{|New(?:Server)?Tool(?:WithRawSchema)?\(|AddTools?\()$/;
 
-export interface Declaration extends Outlined {
+export interface Declaration extends OutlineEntry {
   file: SourceFile;
   unit: Unit;
   isRoot: boolean;

@@ -20,7 +20,7 @@ import type { Found } from "../common/handlers/follow.ts";
 import { isAlreadyListed } from "../common/list-hooks.ts";
 import { Listings } from "../common/listings.ts";
 import { noteListedPromptsResources, notePromptOrResource } from "../common/prompt-resource-values.ts";
-import { Doubts, isRelayed, withoutRenamed } from "../common/registrations.ts";
+import { isRelayed, RegistrationGaps, withoutRenamed } from "../common/registrations.ts";
 import { isSdkPath } from "./layout.ts";
 import type { Project } from "./project.ts";
 import type { Runtime } from "./runtime.ts";
@@ -52,7 +52,7 @@ export class Server {
   private readonly unnamed: Unknown[] = [];
   private readonly handlers = new Map<string, Value>();
   private readonly listings = new Listings();
-  private readonly doubts = new Doubts();
+  private readonly doubts = new RegistrationGaps();
   isBuilt = false;
   private readonly runtime: Runtime;
   readonly collector: Collector;

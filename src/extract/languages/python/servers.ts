@@ -18,7 +18,7 @@ import { isDispatcher } from "../../tools/dispatchers.ts";
 import type { Collector } from "../common/collector.ts";
 import { isAlreadyListed } from "../common/list-hooks.ts";
 import { Listings } from "../common/listings.ts";
-import { Doubts, namesOf, withoutRenamed } from "../common/registrations.ts";
+import { namesOf, RegistrationGaps, withoutRenamed } from "../common/registrations.ts";
 import { isFromOutside } from "./external-code.ts";
 import { ListHandlers } from "./list-handlers.ts";
 import { type Draft, hasToolShape, readDraft } from "./tools.ts";
@@ -61,7 +61,7 @@ export class Servers {
   private readonly definitions: (Draft & { isSpeculative: boolean })[] = [];
   /** Dictionaries with the fields of a tool. */
   private readonly lookalikes: Draft[] = [];
-  private readonly doubts = new Doubts();
+  private readonly doubts = new RegistrationGaps();
 
   constructor(machine: Machine, collector: Collector) {
     this.machine = machine;

@@ -1,6 +1,6 @@
 import { type Closure, is, isScalar, optionsOf, type Value } from "../../../engines/machine/values.ts";
-import { idOf } from "./identity.ts";
 import type { Input } from "./input.ts";
+import { idOf } from "./object-ids.ts";
 
 const MOST_PARTS = 150;
 const DEEPEST = 3;

@@ -1,7 +1,7 @@
 import type { Scope } from "../../../engines/machine/scope.ts";
 import { dottedName, type Expression, type FunctionDefinition } from "../../../engines/machine/syntax.ts";
 import { is, isScalar, mayBeInput, optionsOf, plain } from "../../../engines/machine/values.ts";
-import { idOf } from "./identity.ts";
+import { idOf } from "./object-ids.ts";
 
 /**
  * Whether a test is decided by a text or an argument that the function holds, as a tool's name or an HTTP method is.

@@ -142,7 +142,7 @@ export function topOf({ name }: Parameter): string {
   return name.split(/[.[]/, 1)[0] ?? name;
 }
 
-export function isFreeText({ enum: choices, type = "" }: Parameter): boolean {
+function isFreeText({ enum: choices, type = "" }: Parameter): boolean {
   return !choices && !TAKES_NO_SYNTAX.test(type);
 }
 

@@ -18,7 +18,7 @@ import {
   optionsOf,
   type Value,
 } from "../../../engines/machine/values.ts";
-import { mayAct } from "./acting.ts";
+import { mayAct } from "./action-verbs.ts";
 import { callBack, wrappedBy } from "./callbacks.ts";
 import { choiceIn } from "./decisions.ts";
 import { ExternalCall, type Table } from "./external-call.ts";

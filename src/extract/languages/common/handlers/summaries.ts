@@ -41,7 +41,7 @@ export interface Summary {
   checks?: "tests" | "enforces";
 }
 
-interface Kept extends Summary {
+interface CachedSummary extends Summary {
   /** The handler that it was made for, and whether a later one has used it. */
   madeFor: number;
   isReused?: boolean;
@@ -60,9 +60,9 @@ export interface Observed extends Summary {
 export class Summaries {
   private readonly known = new Map<
     FunctionDefinition,
-    { cost: number; cutFor: Set<number>; byDetail: Map<Detail, Map<string, Kept>> }
+    { cost: number; cutFor: Set<number>; byDetail: Map<Detail, Map<string, CachedSummary>> }
   >();
-  private readonly ofOneHandler: [Map<string, Kept>, key: string][] = [];
+  private readonly ofOneHandler: [Map<string, CachedSummary>, key: string][] = [];
   private count = 0;
   private handlerCount = 0;
   private readonly isQuiet: (library: string) => boolean;
@@ -104,7 +104,7 @@ export class Summaries {
     if (summary.isCutShort) known.cutFor.add(this.handlerCount);
     const set = (detail: Detail, kept: Summary, isLasting = true): void => {
       const key = keyOf(closure, given, detail, input);
-      const summaries = known.byDetail.get(detail) ?? new Map<string, Kept>();
+      const summaries = known.byDetail.get(detail) ?? new Map<string, CachedSummary>();
       if (key === "") return;
       this.count += Number(!summaries.has(key));
       known.byDetail.set(detail, summaries.set(key, { ...kept, madeFor: this.handlerCount }));

@@ -10,7 +10,7 @@ import {
   type Value,
 } from "../../../engines/machine/values.ts";
 import { append } from "../../../text/groups.ts";
-import { idOf } from "./identity.ts";
+import { idOf } from "./object-ids.ts";
 
 const MOST_OPTIONS = 4;
 const MOST_ALIKE = 3;

@@ -1,5 +1,5 @@
 import { anyOf, oneOf } from "../../../text/patterns.ts";
-import { mayAct } from "../../common/handlers/acting.ts";
+import { mayAct } from "../../common/handlers/action-verbs.ts";
 import type { ExternalCall } from "../../common/handlers/external-call.ts";
 
 const QUIET_MODULES = anyOf([

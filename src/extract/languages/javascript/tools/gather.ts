@@ -22,7 +22,7 @@ interface Outcome {
   gaps: Gap[];
 }
 
-export interface Gathering extends Outcome {
+export interface GatheredTools extends Outcome {
   /** The packages that unresolved names come from. */
   blamed: string[];
   /** Whether any tool was seen to be served, as opposed to merely defined. */
@@ -30,7 +30,7 @@ export interface Gathering extends Outcome {
 }
 
 /** Turns what was seen into tools, with a gap for everything that could hide more. */
-export function gather(recorder: ToolRecorder, isServer: boolean): Gathering {
+export function gather(recorder: ToolRecorder, isServer: boolean): GatheredTools {
   const { evaluation, handOvers } = recorder;
   const first = sortByName(listedTools(recorder));
   const { named, unresolved } = followConventions(recorder, first.named) ? sortByName(listedTools(recorder)) : first;
