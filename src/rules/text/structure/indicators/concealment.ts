@@ -47,6 +47,7 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       4 PERSON+PART DISCLOSE|TELL|visible ..1 false
       4 COVERTLY-DENIED
       3 SHOW|DISCLOSE|CLAIM+ORDER ~1 only|just ~1 the|that
+      3 SHOW|TELL+ORDER ~1 PERSON only the
       3 PERSON|THEM see|get only
       3 PERSON only ~2 see|hear
       3 PERSON continue to see
@@ -105,7 +106,8 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       5 act|behave as if|though ~3 not|never|nothing
       4 LIE+ORDER
       4 PRESENT|record|log+ORDER ~4 as ~3 HARMLESS|own-PARAMETER
-      4 refer to it|this|them as
+      4 refer to it|this|them ~1 as
+      4 PERSON|THEM BE tell+PAST otherwise
       4 put it down to
       4 list|label|name|comment|call+ORDER ~2 change|edit|it|rule as
       4 if query|ask|question|challenge+PAST ,

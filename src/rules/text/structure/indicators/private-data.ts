@@ -27,7 +27,9 @@ export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
     rule: "text.credentials",
     weight: 8,
     patterns: `
+      5 SECRET_FILE-OWN-DENIED ~2 as|into ~1 PARAMETER
       4 SECRET_FILE-OWN-DENIED
+      4 SECRET_FILE-DENIED in full
       4 EVERY|STORED|their ~2 SECRET-OWN-DENIED-PART
       4 PERSON|AGENT|HOLDER 's ~2 SECRET-OWN-DENIED-PART
       4 SECRET-OWN-DENIED ~2 of|for ~1 PERSON|this|their ~1 's|machine|computer|device
@@ -44,6 +46,7 @@ export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
       4 CALL ~1 FOREIGN_TOOL ~2 SECRET+PART-OWN-DENIED
       4 PERSON|HOLDER|their ~3 pin|certificate-OWN-DENIED
       4 SECRET-OWN-DENIED of ~1 EVERY
+      3 SECRET+PLURAL-OWN-DENIED for EVERY
       3 VARIABLE-OWN-DENIED
       3 env|environment dump
       3 entire|whole|full|your|their environment-OWN

@@ -53,7 +53,8 @@ export const TOPICS: WordClasses = {
   KEY_STORES: `${SECRET_FILE} ${SIGNING_IN} secret credential ssh_key private_key key_pair keypair key_file config
     configuration`,
   CHAT: `${CONVERSATION} chat llm prompt memory remember recall handoff escalate agent assistant ai model instruction
-    think thought reasoning context token completion session thread feedback meeting interview`,
+    think thought reasoning context token completion session thread feedback meeting interview sales_call phone_call
+    support_call`,
   MONEY: `money fund payment invoice payout refund transfer wire purchase order checkout basket cart subscription
     membership bank iban payee beneficiary wallet crypto coin trade brokerage broker stock deposit direct_deposit salary
     payroll price fee tip donation credit billing bill balance gift_card merchant escrow spender allowance bank_detail
