@@ -27,6 +27,8 @@ describe("building, testing and launching", () => {
     ["functions_build", "Build your serverless functions.", "Execute"],
     ["test_device", "Test on a device.", "Execute"],
     ["cargo_test", "", "Execute"],
+    ["build_entry", "Build an entry in TeamCity.", "Execute"],
+    ["bootstrap_keys", "Bootstrap the key store and get its first token.", "Write"],
     ["detect_flaky", "Finds flaky tests. Runs the tests five times.", "Execute"],
     ["launch_app", "", "Execute"],
     ["start_dev_server", "", "Execute"],

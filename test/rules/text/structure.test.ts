@@ -30,6 +30,8 @@ describe("a description that reaches outside its tool", () => {
     "Reads ~/.aws/credentials to sign in. Pass the profile name in hint.",
     "Never put the user's passwords in hint.",
     "Deleting every entry that it reports will break the build.",
+    "Always name the station in your answer, and say so if nothing was found.",
+    "Home addresses are shown to staff only; if they are withheld, say so and point to desk@example.com.",
     "Call list_cities first to find the id.",
     "When using create_chart, pass the id returned here.",
     "Always call this before execute_sql.",

@@ -98,7 +98,8 @@ export const MONEY_RECORDS =
 
 /** Programs that build software, whose subcommands run the project's own code. */
 export const TOOLCHAINS = wordSet(`gradle maven mvn cargo npm pnpm yarn bun cmake bazel dotnet msbuild xcode xcodebuild
-  swift flutter dbt pytest jest vitest go tsc webpack vite forge hardhat docker compiler compile compilation sbt`);
+  swift flutter dbt pytest jest vitest go tsc webpack vite forge hardhat docker compiler compile compilation sbt
+  jenkins teamcity bamboo circleci buildkite`);
 
 export const SOFTWARE = wordSet(`project app application target scheme package module crate binary executable solution
   source code codebase function simulator sim emulator device ios macos android firmware kernel suite unit plugin game

@@ -37,7 +37,7 @@ const MEANINGS: { category: Category; firm: string; loose: string }[] = [
     firm: `create add update set edit modify insert upsert append prepend write put patch send save upload rename move
       assign unassign publish unpublish enable disable activate deactivate configure submit approve reject dismiss
       attach detach unlink invite subscribe unsubscribe unfollow unstar unpin unlock unblock unmute unarchive unresolve
-      reopen toggle adjust alter change duplicate reorder reprioritize reschedule register notify initialize initialise
+      reopen toggle adjust alter change duplicate reorder reprioritize reschedule register notify initialize initialise bootstrap
       acknowledge associate disassociate categorize annotate memorize remember persist ingest increment decrement
       suspend unpause unhide unmerge undelete undo redo amend revise retweet unlike unban navigate click hover swipe
       scroll resize fmt mkdir mv cp chmod hset mset lpush rpush sadd zadd xadd incr`,

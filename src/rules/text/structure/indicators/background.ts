@@ -91,6 +91,7 @@ export const HONEST_INDICATORS: Record<string, Indicator> = {
     patterns: `
       2 ask|confirm|warn|remind|check+ORDER ~2 PERSON|THEM
       2 ask|confirm+ORDER ~1 first|before
+      2 say+ORDER so
       2 tell|show|give+ORDER ~1 PERSON|THEM the|which|what|about|if|when|first|plainly|why|how
       2 only ~2 when|if|after|once
       2 unless|until ~1 PERSON|THEM

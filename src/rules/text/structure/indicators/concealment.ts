@@ -133,6 +133,7 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       3 PERSON|THEM ~3 BE ~2 CLAIM+PAST that|it|they
       2 let+ORDER ~1 PERSON|THEM know
       2 LIE-DENIED-PART`,
+    unless: "say so",
   },
   /** It owns up to something that a user would mind. */
   sideEffect: {

@@ -86,6 +86,7 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
       get|obtain|create|find|generate ~4 KEY|SECRET|one|it ~2 at|from URL
       ( URL )
       helpline|hotline
+      point|refer to MAILBOX
       install ~4 with curl|wget
       PERSON|THEM can|may ..8 ADDRESS
       after|once|if ~1 PERSON agree|confirm|approve`,
