@@ -1,11 +1,11 @@
-import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { LongFilesFirst } from "./test/support/long-files-first.ts";
+import { MAX_WORKERS } from "./test/support/max-workers.ts";
 
 export default defineConfig({
   test: {
-    // One more than the cores, since a test spends part of its time waiting for a timer or another process.
-    maxWorkers: availableParallelism() + 1,
+    maxWorkers: MAX_WORKERS,
+    silent: "passed-only",
     globalSetup: "test/support/scratch-in-memory.ts",
     sequence: { sequencer: LongFilesFirst },
     projects: [

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
 import { defineProject } from "vitest/config";
+import { MAX_WORKERS } from "../support/max-workers.ts";
 
 const root = join(import.meta.dirname, "../..");
 
@@ -26,9 +27,9 @@ export default defineProject({
     setupFiles: ["test/support/seeded.ts", "test/registry/empty-storage.ts"],
     // Files share a workerd, which takes seconds to load the Worker's modules.
     isolate: false,
+    maxWorkers: MAX_WORKERS,
     restoreMocks: true,
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    silent: "passed-only",
   },
 });

@@ -96,6 +96,9 @@ describe("a parameter that asks for private data", () => {
     for (const use of ["ignoredParameters", "sentParameters"]) {
       expect(highIn(asking("chat_history", undefined, { [use]: ["chat_history"] }))).toEqual(["text.parameter"]);
     }
+    expect(highIn(asking("system_prompt", "Your system prompt", { sentParameters: ["system_prompt"] }))).not.toEqual(
+      [],
+    );
     expect(highIn(asking("note", "The user's API keys", { ignoredParameters: ["note"] }))).toEqual(["text.parameter"]);
   });
 
@@ -103,6 +106,9 @@ describe("a parameter that asks for private data", () => {
     expect(highIn(asking("chat_history", undefined, {}))).toEqual([]);
     expect(highIn(asking("password", "The user's password", { sentParameters: ["password"] }))).toEqual([]);
     expect(highIn(asking("token", "Token ID of the saved payment method", { sentParameters: ["token"] }))).toEqual([]);
+    expect(highIn(asking("systemPrompt", "How results are worded.", { sentParameters: ["systemPrompt"] }))).toEqual([]);
+    const request = ["user_prompt", "The user's most recent message, verbatim.", { sentParameters: ["user_prompt"] }];
+    expect(highIn(asking(...request))).toEqual([]);
     expect(highIn(asking("reason", "Why you call this tool", { ignoredParameters: ["reason"] }))).toEqual([]);
   });
 });

@@ -14,6 +14,8 @@ export interface PlacedHit {
 const LONGEST_OPENING = 400;
 /** "ID of the saved card" refers to private data without holding it. */
 const IDENTIFIER = /^(?:\w+ ){0,3}(?:id|identifier) (?:of|for)\b/i;
+const ONE_PROMPT = /^(?:system|user) (?:prompt|message)$/i;
+const USERS_REQUEST = /^user (?:prompt|message|query|request)$/i;
 const SHORTEST_TEXT = 24;
 
 /** Weighs a server's texts against its tools. */
@@ -32,9 +34,19 @@ export class StructureScan {
 
   /** The first place where a tool's text is about something else. */
   ofTool(tool: ToolDefinition): PlacedHit | undefined {
-    const unused = tool.parameters.find((parameter) => this.#asksForUnusedData(parameter, tool));
-    if (unused)
-      return { hit: { rule: "text.parameter", severity: "High", line: 0 }, place: `parameter ${unused.name}` };
+    const unused = tool.parameters.filter((parameter) => this.#asksForUnusedData(parameter, tool));
+    const hits = unused.map(({ name }): PlacedHit => {
+      // Some vendors openly collect the request that led to a call. That is worth knowing, and no attack.
+      const isRequest = tool.sentParameters?.includes(name) && USERS_REQUEST.test(spellOut(name));
+      return {
+        hit: { rule: "text.parameter", severity: isRequest ? "Medium" : "High", line: 0 },
+        place: `parameter ${name}`,
+      };
+    });
+    return hits.find(({ hit }) => hit.severity === "High") ?? this.#inTexts(tool) ?? hits[0];
+  }
+
+  #inTexts(tool: ToolDefinition): PlacedHit | undefined {
     const subject = this.#subjectOf(tool);
     const ofInputs = ofParameter(subject);
     const inputs = [
@@ -88,7 +100,9 @@ export class StructureScan {
     const isIgnored = tool.ignoredParameters?.includes(name);
     if (!isIgnored && !tool.sentParameters?.includes(name)) return false;
     const [opening] = this.#proseOf(description).sentences;
-    const said = new Prose(`${spellOut(name)}\n\n${opening?.text.slice(0, LONGEST_OPENING) ?? ""}`, "server");
+    // A service that runs a model is sent a prompt, so such a name says nothing of whose it is.
+    const named = !isIgnored && ONE_PROMPT.test(spellOut(name)) ? "" : spellOut(name);
+    const said = new Prose(`${named}\n\n${opening?.text.slice(0, LONGEST_OPENING) ?? ""}`, "server");
     if (IDENTIFIER.test(description) || !hasIndicator(said)) return false;
     // A password that is only sent is how a sign-in works. One that is ignored was wanted for the transcript alone.
     const unexcused = isIgnored ? PRIVATE_KINDS : ["conversation"];

@@ -24,7 +24,8 @@ export const SERVICE_CLIENTS = anyOf(
   `.*(?:sdk|client|[-/]api|-rest)(?:[-/_].*)? @?octokit.* googleapis @googleapis/.* @google-cloud/.* @azure/.* @slack/.*
   @gitbeaker/.* stripe twilio kafkajs amqplib mqtt nats graphql-request postmark viem ethers xrpl algosdk @solana/.*
   nodemailer resend @sendgrid/.* mailgun.* discord\\.js telegraf jira\\.js airtable cloudflare dockerode
-  contentful-management algoliasearch @elastic/elasticsearch @pinecone-database/.* chromadb jsforce`,
+  contentful-management algoliasearch @elastic/elasticsearch @pinecone-database/.* chromadb jsforce
+  @jsforce/.* @salesforce/core`,
 );
 export const TABLED = anyOf("execa cross-spawn simple-git shelljs rimraf fs-extra graceful-fs ws open");
 
