@@ -25,8 +25,7 @@ const ENTRY = `export { default as worker, UpstreamGate } from "./worker.ts";
   export { openRegistry } from "./registry.ts";
   export { gatedUpstreams } from "./crawl/gated-upstreams.ts";
   export { noteFailure, awaitMembers } from "./crawl/setbacks.ts";`;
-const DURABLE_OBJECT =
-  "export class DurableObject { constructor(ctx) { this.ctx = ctx; } } export function waitUntil() {}";
+const DURABLE_OBJECT = "export class DurableObject { constructor(ctx) { this.ctx = ctx; } }";
 const SETTINGS = {
   POLICYLAYER_UPSTREAMS: "github",
   POLICYLAYER_GITHUB_URL: "https://github.test",

@@ -20,7 +20,7 @@ export default {
 
 /** The least that an uncached lookup could do: one limiter call, and one row sent as it is stored. */
 async function bare(request: Request, env: Env): Promise<Response> {
-  await env.CLIENT_LIMITER.getByName("bare").charge([{ units: 1, scans: [] }], NO_LIMITS);
+  await env.CLIENT_LIMITER.getByName("bare").charge(1, [], NO_LIMITS);
   const id = new URL(request.url).searchParams.get("q");
   const row = await env.DB.prepare("select report from reports where id = ?").bind(id).first<{ report: string }>();
   return new Response(row?.report, { headers: { "content-type": "application/json" } });
@@ -28,7 +28,7 @@ async function bare(request: Request, env: Env): Promise<Response> {
 
 /** The same for many rows, to show what carrying their bytes costs by itself. */
 async function bareBatch(request: Request, env: Env): Promise<Response> {
-  await env.CLIENT_LIMITER.getByName("bare").charge([{ units: 1, scans: [] }], NO_LIMITS);
+  await env.CLIENT_LIMITER.getByName("bare").charge(1, [], NO_LIMITS);
   const { results } = await env.DB.prepare(
     "select report from json_each(?, '$.queries') cross join reports on reports.id = value ->> 'q'",
   )

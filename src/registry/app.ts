@@ -16,7 +16,7 @@ export const app: Hono<App> = new Hono<App>({ strict: false })
   .use(setVariables, requireTokenIfClosed)
   .on("ALL", API_PATHS, apiHeaders)
   .post("/mcp", apiHeaders)
-  .use(limitBody)
+  .on(["POST", "PUT", "PATCH"], "*", limitBody)
   // A route opts out of `rateLimit` by standing above it. These are free, need a token, or charge by the server.
   .route("/", unmeteredApi)
   .route("/", mcp)
@@ -31,7 +31,7 @@ export const app: Hono<App> = new Hono<App>({ strict: false })
 /** A browser that strays gets a page. Anything else gets the API's answer. */
 function answerNoRoute(c: Context<App>): Response | Promise<Response> {
   const takes = (method: string): boolean =>
-    app.router.match(method, c.req.path)[0].some(([[, route]]) => route.method === method);
+    app.router.match(method, c.req.path)[0].some(([[, route]]) => route.method === method && !route.path.endsWith("*"));
   const allowed = ["GET", "POST"].filter(takes).join(", ");
   if (allowed) return problemResponse(new Problem(405, `This route takes ${allowed}.`, { Allow: allowed }));
   return !c.var.isApi && c.req.header("accept")?.includes("text/html")

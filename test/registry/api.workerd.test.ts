@@ -31,7 +31,9 @@ describe("the rate limit", () => {
 
   it("covers every route but those that are free or need a token", async () => {
     const rig = new Rig([], { POLICYLAYER_LIMIT_MINUTE: "0" });
-    const routes = app.routes.filter(({ method, path }) => /GET|POST/.test(method) && !/operator|internal/.test(path));
+    const routes = app.routes.filter(
+      ({ method, path }) => /GET|POST/.test(method) && !/operator|internal|\*/.test(path),
+    );
     const unlimited = [];
     for (const { method, path } of routes) {
       const address = `${path.replace(/:\w+(?:\{.*\})?/, "x.svg")}?q=npm:x`;

@@ -92,7 +92,7 @@ it("answers an oversized body over real HTTP, and goes on serving", async () => 
   expect(await registry.get("/healthz")).toMatchObject({ status: "ok" });
 });
 
-it("lets exactly the limit through of requests that share calls to the limiter, each with its own count", async () => {
+it("lets exactly the limit through of concurrent requests over real HTTP, each with its own count", async () => {
   const ask = () => fetch(`${registry.url}/v1/events?limit=1`, { headers: { "cf-connecting-ip": "192.0.2.9" } });
   const connection = async () => {
     const answers = [];

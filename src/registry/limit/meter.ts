@@ -3,8 +3,7 @@ import { hashOf } from "../runtime/hash.ts";
 import { logError } from "../runtime/log.ts";
 import { DAY, MINUTE, SECOND, secondsUntil } from "../runtime/time.ts";
 import { clientOf, inRange, parseAddress } from "./address.ts";
-import { ChargeBatcher } from "./charge-batcher.ts";
-import type { Charge, Cost, Limits, Usage } from "./quota.ts";
+import type { Charge, Limits, Usage } from "./quota.ts";
 
 const PERIODS = ["minute", "day"] as const;
 const MOST_CLIENTS = 5000;
@@ -12,7 +11,6 @@ const MOST_CLIENTS = 5000;
 /** What an isolate knows of a recent client: its limiter, and its usage when it was last refused. */
 export interface Client {
   limiter: DurableObjectId;
-  batcher: ChargeBatcher;
   refusedAt?: Usage;
 }
 
@@ -66,22 +64,20 @@ export class Meter {
   async charge(units: number, scans: string[] = []): Promise<string[]> {
     const { limits, exempt } = this.#registry.config;
     if (exempt.some((range) => inRange(this.#address, range))) return scans;
-    const cost = { units: Math.max(0, units - this.#prepaid), scans };
+    const owed = Math.max(0, units - this.#prepaid);
     this.#prepaid = 0;
-    if (cost.units === 0 && scans.length === 0) return [];
-    const charge = await this.#send(cost).catch((error: unknown) => logError("limiter.down", error));
+    if (owed === 0 && scans.length === 0) return [];
+    const charge = await this.#send(owed, scans).catch((error: unknown) => logError("limiter.down", error));
     if (!charge) return [];
     this.headers = headersOf(charge.usage, limits);
     if (charge.allowed) return charge.granted;
-    throw refusalOf(charge.usage, cost.units, limits) ?? new RateLimited("The rate limit was spent a moment ago.", 1);
+    throw refusalOf(charge.usage, owed, limits) ?? new RateLimited("The rate limit was spent a moment ago.", 1);
   }
 
-  async #send(cost: Cost): Promise<Charge> {
+  async #send(units: number, scans: string[]): Promise<Charge> {
     const { env, config } = this.#registry;
     const client = this.#known() ?? (await this.#addClient());
-    const limiter = (costs: Cost[]): Promise<Charge[]> =>
-      env.CLIENT_LIMITER.get(client.limiter).charge(costs, config.limits);
-    const charge = await client.batcher.charge(cost, limiter);
+    const charge = await env.CLIENT_LIMITER.get(client.limiter).charge(units, scans, config.limits);
     if (!charge.allowed) client.refusedAt = charge.usage;
     return charge;
   }
@@ -94,8 +90,7 @@ export class Meter {
     const { clients, env } = this.#registry;
     // An object's id is keyed by its namespace, so this salt is private to the deployment and needs no setting up.
     const namespace = env.CLIENT_LIMITER;
-    const limiter = namespace.idFromName(await hashOf(`${namespace.idFromName("salt")} ${this.#name}`));
-    const client = this.#known() ?? { limiter, batcher: new ChargeBatcher() };
+    const client = { limiter: namespace.idFromName(await hashOf(`${namespace.idFromName("salt")} ${this.#name}`)) };
     if (clients.size >= MOST_CLIENTS) clients.clear();
     clients.set(this.#name, client);
     return client;

@@ -19,12 +19,6 @@ export interface Usage {
   scans: Window;
 }
 
-/** What one request asks for. `scans` are keys of the scans that it would queue. */
-export interface Cost {
-  units: number;
-  scans: string[];
-}
-
 export interface Charge {
   allowed: boolean;
   /** The scans that may be queued, as the keys that were given. */
@@ -46,7 +40,7 @@ export class Quota {
   }
 
   /** Takes all the units or none, and then as many of the scans as fit. */
-  charge({ units, scans }: Cost, limits: Limits, now: number): Charge {
+  charge(units: number, scans: string[], limits: Limits, now: number): Charge {
     const usage = { minute: this.#at("minute", now), day: this.#at("day", now), scans: this.#at("scans", now) };
     if (usage.minute.used + units > limits.minute || usage.day.used + units > limits.day) {
       return { allowed: false, granted: [], usage };
