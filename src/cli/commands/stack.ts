@@ -8,6 +8,7 @@ import type { Stack } from "../stack/item.ts";
 import { scanStack } from "../stack/scan-stack.ts";
 import { errorOf } from "../stack/summary.ts";
 import { parseThresholds, thresholdsMet, VERDICT_THRESHOLDS } from "../stack/thresholds.ts";
+import { hasHistory } from "../state/last-seen.ts";
 import { print, printJson, toJson, warn } from "../terminal/output.ts";
 import { createProgress } from "../terminal/progress.ts";
 
@@ -76,6 +77,7 @@ export async function run(argv: string[]): Promise<number> {
     lock: {
       write: values.lock,
       base: values.base && resolve(values.base),
+      isRequired: thresholds.includes("drift") && values.project && !hasHistory(),
       isSoleGate: thresholds.includes("drift") && !thresholds.some((name) => VERDICT_THRESHOLDS.includes(name)),
     },
     ...chooseSource(values),
@@ -94,7 +96,7 @@ export async function run(argv: string[]): Promise<number> {
   const failedOn = thresholdsMet(thresholds, stack.items);
   await printStack({ ...stack, label: values.label }, values, failedOn);
   if (values.sarif !== undefined) await writeSarif(values.sarif, stack);
-  if (thresholds.includes("drift") && !isLocked)
+  if (thresholds.includes("drift") && !isLocked && !errorOf(stack))
     warn("There is no policylayer.lock, so drift is only what changed since this machine's last check.");
   return exitCode(stack, failedOn);
 }

@@ -15,30 +15,35 @@ export interface LockOptions {
   base?: string;
   /** Whether the run fails on drift and on no verdict. */
   isSoleGate?: boolean;
+  /** Whether drift is asked for where only a lock could show it, as on a new CI runner. */
+  isRequired?: boolean;
 }
 
 /** A lock's entries by file and name. One file may use a name twice, in two of its tables. */
 type Index = Map<string, Locked[]>;
 
 const NAMES_ROOM = 120;
+const NO_BASELINE =
+  "There is no such file, and this machine has no earlier check, so drift cannot be told. Run stack with --lock, and commit it.";
 const OUTDATED =
   `${LOCK_NAME} is from an earlier release. It does not cover a package's arguments, an entry's variables and ` +
   "folder, linked files or command files, and accepts no alarm or secret without a reason. " +
   "To bring it up to date, run stack with --lock.";
 
 /** Compares the project with its lock, or writes the lock. Resolves to whether the project has one. */
-export async function applyLock(stack: Stack, { write, base }: LockOptions): Promise<boolean> {
+export async function applyLock(stack: Stack, { write, base, isRequired }: LockOptions): Promise<boolean> {
   const { files, notes } = stack;
   const path = lockPath(stack.items, files);
   const lock = await readLock(path, files);
   const baseLock = base === undefined ? undefined : await readBase(base, files);
-  if (!lock && !baseLock && !write) return false;
   const items = stack.items.filter(isLockable);
+  const known = lock ?? (baseLock?.entries.length ? baseLock : undefined);
+  if (isRequired && !known && !write && items.length > 0 && !files.resolve(path)) files.report(path, NO_BASELINE);
+  if (!lock && !baseLock && !write) return false;
   const [inLock, inBase] = [indexOf(lock), indexOf(baseLock)];
   const pairs = items.map((item) => ({ item, now: lockedOf(item, path, files) }));
   for (const { item, now } of pairs) markAccepted(item, entryFor(item, now, inLock));
   if (write) return writeIfWhole(stack, path, items);
-  const known = lock ?? (baseLock?.entries.length ? baseLock : undefined);
   for (const { item, now } of pairs) {
     if (item.checked?.status === "failed") continue;
     const locked = entryFor(item, now, lock ? inLock : inBase);

@@ -51,6 +51,16 @@ export async function sinceLastSeen(reports: readonly Report[]): Promise<(SinceL
   return reports.map((_, index) => differences[index]);
 }
 
+/** Whether this machine has checked anything before. */
+export function hasHistory(): boolean {
+  try {
+    return lastSeen.read().records.length > 0;
+  } catch (error) {
+    if (error instanceof CommandFailure) return false;
+    throw error;
+  }
+}
+
 function occurrenceOf(report: Report): Occurrence {
   return {
     id: report.id,

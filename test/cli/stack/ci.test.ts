@@ -39,6 +39,18 @@ describe("--fail-on", () => {
     expect(await world.exitOn("connect-with-rule")).toBe(0);
   });
 
+  test("drift on a new runner with no lock did not run, and an empty base is no lock", async () => {
+    for (const base of [[], ["--base", "../base.lock"]]) {
+      const world = await stackWorld({ reader: npx("reader") });
+      world.write("base.lock", "");
+      const { code, stderr } = await world.stack("--project", "--fail-on", "drift", ...base);
+      expect([code, stderr]).toEqual([3, expect.stringContaining("drift cannot be told")]);
+      await world.stack("--lock");
+      const runner = { env: { POLICYLAYER_HOME: join(world.root, "runner") } };
+      expect((await world.run(["stack", "--project", "--fail-on", "drift", ...base], runner)).code).toBe(0);
+    }
+  });
+
   test.each([
     ["--fail-on", "alarms"],
     ["--fail-on", ""],
