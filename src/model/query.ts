@@ -21,6 +21,7 @@ export type Query =
       path?: string;
       doubt?: Doubt;
       cutoff?: string;
+      program?: string;
       /** Why its name must reach no public record or upstream. Only an internal record can answer. */
       privateReason?: string;
       /** For an entry: the private indexes that may supply it. They must not leave the machine. */
@@ -66,9 +67,17 @@ export function parseQuery(typed: string, version?: string | null): Query {
 }
 
 /** What to look up for the server that a launch line or an entry starts. */
-export function queryOfLaunch({ id, version, range, url, doubt, cutoff }: Identified): Query & { type: "target" } {
+export function queryOfLaunch({
+  id,
+  version,
+  range,
+  url,
+  doubt,
+  cutoff,
+  program,
+}: Identified): Query & { type: "target" } {
   const path = url && new URL(url).pathname.replace(/\/$/, "");
-  return { type: "target", target: { id, version: version ?? range ?? null }, path, doubt, cutoff };
+  return { type: "target", target: { id, version: version ?? range ?? null }, path, doubt, cutoff, program };
 }
 
 /** The same for any entry that has a name, be it a private one. */

@@ -12,6 +12,8 @@ const config = (lines) =>
   JSON.stringify({ mcpServers: Object.fromEntries(lines.map((command, at) => [at, { command }])) });
 const outcome = ({ status, report, verdict }) => (report ? `${report.version} ${verdict.action}` : status);
 
+const SCRIPTS = { "tides-2.0.0.dist-info/entry_points.txt": "[console_scripts]\nebb = app.server:main\n" };
+
 async function published() {
   const [npm, pypi] = [new NpmStandIn(), new PypiStandIn()];
   await npm.publish({ name: "tides", version: "1.0.0", tools: ["run_command"] });
@@ -21,7 +23,7 @@ async function published() {
   await npm.publish({ name: "tides", version: "2.0.0", tools: ["get_tide"] });
   npm.packages.get("tides").tags = { beta: "3.0.0-beta.1" };
   await pypi.publish("tides", { version: "1.0.0", files: pythonServer(["run_command"]) });
-  await pypi.publish("tides", { version: "2.0.0", files: pythonServer(["get_tide"]) });
+  await pypi.publish("tides", { version: "2.0.0", files: { ...pythonServer(["get_tide"]), ...SCRIPTS } });
   const served = await serveAll(npm, pypi);
   onTestFinished(served.close);
   return scratchMachine(served.settings);
@@ -41,6 +43,11 @@ test("stack judges the release that each runner would choose", async () => {
     "npx --min-release-age 1 tides": "2.0.0 proceed",
     "npx --before 2020-01-01 tides": "unknown",
     "npx -p tides ./other.sh": "unknown",
+    "npx -p tides tides": "2.0.0 proceed",
+    "npx -p tides tides-mcp": "unknown",
+    "uvx --from tides ebb": "2.0.0 proceed",
+    "uvx --from tides flow": "unknown",
+    "pipx run --spec tides flow": "unknown",
     "env LD_PRELOAD=a.so npx tides": "2.0.0 ask-first",
   };
   const machine = await published();

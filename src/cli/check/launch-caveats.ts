@@ -1,4 +1,5 @@
 import { DOUBTS, type Doubt, type Identified } from "../../model/launch/launch.ts";
+import { programName } from "../../model/launch/program-name.ts";
 import { unknownResult } from "../../model/no-record.ts";
 import type { Report } from "../../model/report.ts";
 import type { FoundResult } from "../../model/result.ts";
@@ -7,8 +8,19 @@ import type { Checked } from "./checked.ts";
 
 const MINUTES: Record<string, number> = { minute: 1, hour: 60, day: 24 * 60, week: 7 * 24 * 60 };
 
-/** A cutoff changes nothing for a release that is old enough. Past it, an earlier release runs, and which one is not known. */
+/** What a record shows of a launch: that it starts a program which the package lacks, or an earlier release. */
 export function doubtAbout(
+  checked: Checked,
+  launch: Pick<Identified, "doubt" | "cutoff" | "program">,
+): Doubt | undefined {
+  // A Python package may install its programs in ways that leave the list empty.
+  const commands = (checked.status === "found" && checked.report.packaging?.commands) || [];
+  const isForeign = launch.program && commands.length > 0 && !commands.map(programName).includes(launch.program);
+  return isForeign ? "replaced" : doubtAboutCutoff(checked, launch);
+}
+
+/** A cutoff changes nothing for a release that is old enough. Past it, an earlier release runs, and which one is not known. */
+function doubtAboutCutoff(
   checked: Checked,
   { doubt, cutoff }: Pick<Identified, "doubt" | "cutoff">,
 ): Doubt | undefined {

@@ -18,6 +18,8 @@ export interface Identified extends Target {
   doubt?: Doubt;
   /** Its installer passes over releases that are newer than this date, or younger than this age, such as `7 days`. */
   cutoff?: string;
+  /** The program that the entry names beside its package. Its runner takes any other from the PATH. Never shown or sent. */
+  program?: string;
 }
 
 /** Why a target's record may not describe all that runs. */

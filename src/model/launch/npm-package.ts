@@ -15,6 +15,7 @@ import {
 import { identifyNpmSpec, npmVersion } from "./npm-spec.ts";
 import { hasOption, type ParsedOptions, valuesOf } from "./options.ts";
 import { isForeignProgram, isInterpreter, isInterpreterPackage } from "./packaged-launchers.ts";
+import { programName } from "./program-name.ts";
 import { splitWords } from "./shell-words.ts";
 import { readScript } from "./shells.ts";
 
@@ -70,7 +71,8 @@ function runProgram(runner: Runner, [program, ...args]: string[], options: Optio
     prefersInstalled: runner.prefersInstalled,
     wantsLatest: spec.endsWith("@latest"),
   };
-  return { target: chosenBy(settings, target, download), facts, download };
+  const named = packages.length > 0 ? { ...target, program: programName(program) } : target;
+  return { target: chosenBy(settings, named, download), facts, download };
 }
 
 /** Settings can change which release a name without an exact version comes to. */

@@ -3,6 +3,7 @@ import { addFacts } from "./facts.ts";
 import { type Download, keptPrivate, type Launcher, type Step, unidentified, type Variables } from "./launch.ts";
 import { grammar, hasOption, type ParsedOptions, readOptions, valuesOf } from "./options.ts";
 import { isForeignProgram, isInterpreter } from "./packaged-launchers.ts";
+import { programName } from "./program-name.ts";
 import { codeInOptions, extraRequirements, INDEX_OPTIONS, privateIndexesIn, resolvedBy } from "./python-settings.ts";
 import { identifyPythonSpec } from "./python-spec.ts";
 import { splitWords } from "./shell-words.ts";
@@ -128,7 +129,8 @@ function runTool(
     prefersInstalled,
     wantsLatest: (from ?? program).endsWith("@latest"),
   };
-  return { target: resolvedBy(options, env, target), facts, download };
+  const named = from === undefined || isInterpreter(program) ? target : { ...target, program: programName(program) };
+  return { target: resolvedBy(options, env, named), facts, download };
 }
 
 /** As in `uvx --from tides python -m tides.server`. Any other module may be the user's own. */
