@@ -115,6 +115,36 @@ test("a private name answers to the allow list, and an installed package to the 
   ]);
 });
 
+test("a denied package stays denied as a command or a module that it installed", async () => {
+  const world = await policyWorld('[servers]\ndeny = ["npm:@acme/old", "pypi:acme-tides"]', {});
+  const at = (path) => join(world.root, "prefix", path);
+  const packages = "prefix/lib/python3.12/site-packages";
+  for (const name of ["old", "new"]) {
+    world.write(`prefix/lib/node_modules/@acme/${name}/cli.js`, "#!/usr/bin/env node\n");
+    world.write(
+      `${packages}/acme_${name === "old" ? "tides" : name}-1.0.dist-info/RECORD`,
+      `acme/${name}/__init__.py,,\n`,
+    );
+    world.write(
+      `prefix/bin/py-${name}`,
+      `#!/usr/bin/python3\nimport sys\nfrom acme.${name} import main\nif __name__ == "__main__":\n    sys.exit(main())\n`,
+    );
+    symlinkSync(at(`lib/node_modules/@acme/${name}/cli.js`), at(`bin/js-${name}`));
+  }
+  world.write("prefix/bin/python", "");
+  world.write(
+    "prefix/bin/shim",
+    '#!/bin/sh\nbasedir=$(dirname "$0")\nexec node "$basedir/../lib/node_modules/@acme/old/cli.js" "$@"\n',
+  );
+  const lines = ["js-old", "js-new", "shim", "py-old", "py-new", "python -m acme.old", "python -m acme.new"];
+  const entry = ([command, ...args]) => ({ command, args, env: { PATH: at("bin") } });
+  world.configure(Object.fromEntries(lines.map((line) => [line, entry(line.split(" "))])));
+  const { violations } = (await world.gate("--json")).json;
+  expect(violations.map(({ name }) => name).sort()).toEqual(["js-old", "py-old", "python -m acme.old", "shim"]);
+  const guarded = await world.run(["guard", "--", at("bin/js-old")]);
+  expect(guarded.stderr).toContain("The server was not started. The policy denies it.");
+});
+
 test("a link to a policy that is gone is an error", async () => {
   const world = await policyWorld(undefined);
   symlinkSync("../company/policylayer.toml", join(world.root, POLICY));

@@ -1,4 +1,6 @@
 import { setFlagsFromString } from "node:v8";
+import { Files } from "../../clients/files.ts";
+import { thisMachine } from "../../clients/machine.ts";
 import { isWebAddress } from "../../model/launch/address.ts";
 import { identifyCommand } from "../../model/launch/identify-command.ts";
 import { type Admission, violationText } from "../../policy/admission.ts";
@@ -10,6 +12,7 @@ import { PolicyGate } from "../guard/policy-gate.ts";
 import { relay } from "../guard/relay.ts";
 import { hasWord } from "../hook/changed-entry.ts";
 import { readActivePolicies } from "../policy/active-policies.ts";
+import { withInstalledPackages } from "../policy/server-subject.ts";
 import { subjectOfLaunch } from "../policy/subjects.ts";
 import { ProcessTree } from "../process-tree.ts";
 import { type Agreement, policyOf, readAgreements } from "../protection/agreements.ts";
@@ -83,7 +86,8 @@ async function admitOrRefuse(words: string[], agreement: Agreement | undefined):
   // A package from a private index has no identifier in its agreement, and here seems to have one.
   const isSameRelease = target.id === null || (target.version ?? agreement?.version) === agreement?.version;
   const isAsAgreed = agreement && (agreement.id ?? target.id) === target.id && isSameRelease && isOf(agreement, words);
-  const admission = company.admit((isAsAgreed && agreement.subject) || seen);
+  const subject = (isAsAgreed && agreement.subject) || seen;
+  const admission = company.admit(withInstalledPackages(subject, launch, [process.cwd()], new Files(thisMachine())));
   const [violation] = admission.violations;
   if (violation) throw new CommandFailure("policy", `The server was not started. ${violationText(violation)}`);
   return admission;

@@ -15,7 +15,8 @@ import { checkItems } from "../stack/check-items.ts";
 import { findServerItems } from "../stack/find-items.ts";
 import { isActive, reportOf } from "../stack/item.ts";
 import type { ActivePolicies } from "./active-policies.ts";
-import { subjectOfQuery, subjectOfServer } from "./subjects.ts";
+import { subjectOfServer } from "./server-subject.ts";
+import { subjectOfQuery } from "./subjects.ts";
 
 /** What the policy says of one server or tool, and the lines that say it, the deciding one first. */
 export interface Explanation {
@@ -64,7 +65,7 @@ async function identify(
   const item = named.find(isActive) ?? named[0];
   if (item?.server) {
     await checkItems([item], files, checking);
-    return { subject: subjectOfServer(item.server, reportOf(item)), report: reportOf(item) };
+    return { subject: subjectOfServer(item.server, reportOf(item), files), report: reportOf(item) };
   }
   const query = parseQuery(name);
   const [checked] = await check([query], checking);

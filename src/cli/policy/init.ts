@@ -7,14 +7,14 @@ import { canonicalPattern } from "../../policy/patterns.ts";
 import type { Subject } from "../../policy/subject.ts";
 import { CommandFailure } from "../command.ts";
 import { findServerItems, serversOf } from "../stack/find-items.ts";
-import { subjectOfServer } from "./subjects.ts";
+import { subjectOfServer } from "./server-subject.ts";
 
 /** A commented policy that the present stack passes. Nothing is looked up. */
 export async function startingPolicy(files: Files, projectOnly: boolean): Promise<string> {
   const servers = serversOf(await findServerItems(files)).filter(
     ({ disabled, scope }) => !disabled && (!projectOnly || scope === "project"),
   );
-  const subjects = servers.map((server) => subjectOfServer(server, undefined));
+  const subjects = servers.map((server) => subjectOfServer(server, undefined, files));
   const listed = ({ ids }: Subject): string[] => ids.filter((id) => !isLoopbackId(id) && canonicalPattern(id));
   const ids = [...new Set(subjects.flatMap(listed))].sort(compareText);
   const hasLocal = subjects.some((subject) => listed(subject).length === 0 || subject.runsOtherCode);

@@ -1,12 +1,9 @@
 import { dirname, join } from "node:path";
-import type { ConfiguredServer } from "../../clients/client.ts";
 import type { Files } from "../../clients/files.ts";
 import { toId } from "../../model/identifier.ts";
 import { asObject, asString, tryParseJson } from "../../model/json.ts";
-import { isWebAddress } from "../../model/launch/address.ts";
 import type { Launch } from "../../model/launch/identify-command.ts";
 import { REASONS } from "../../model/launch/launch.ts";
-import { readEntry } from "../../model/launch/read-entry.ts";
 import type { Query } from "../../model/query.ts";
 import type { Report } from "../../model/report.ts";
 import { type Subject, subjectOf, UNSEEN_SERVER } from "../../policy/subject.ts";
@@ -15,29 +12,6 @@ import type { Item } from "../stack/item.ts";
 
 /** What ClawHub's installer leaves in a skill's folder. */
 const HUB_FILES = [".clawhub/origin.json", ".clawdhub/origin.json", "_meta.json"];
-const INSTALLED_PACKAGE = /.*\bnode_modules\/((?:@[\w.-]+\/)?\w[\w.-]*)/;
-
-export function subjectOfServer(
-  { launch, target, entry, findings }: ConfiguredServer,
-  report: Report | undefined,
-): Subject {
-  const { url, words } = readEntry(entry);
-  const isPinned =
-    !findings.some(({ rule }) => rule === "config.unpinned") && (target.id === null || target.doubt !== "version");
-  const subject = subjectOfLaunch(
-    launch ?? { target, facts: {}, downloads: [] },
-    report,
-    isPinned,
-    url ?? words.find(isWebAddress),
-  );
-  // A denied package stays denied when it is started from where it was installed.
-  const installed = words.flatMap(
-    (word) => toId("npm", INSTALLED_PACKAGE.exec(word.replaceAll("\\", "/"))?.[1] ?? "") ?? [],
-  );
-  return subject.isLocal && installed.length > 0
-    ? { ...subject, companions: [...(subject.companions ?? []), ...installed] }
-    : subject;
-}
 
 /** A private host or package is never looked up, but a policy can name it. */
 export function subjectOfLaunch(

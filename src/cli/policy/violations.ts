@@ -11,7 +11,8 @@ import { type Concern, type Item, reportOf, shortPath } from "../stack/item.ts";
 import { groupBy } from "../stack/text/block.ts";
 import { listNames } from "../terminal/layout.ts";
 import type { ActivePolicies } from "./active-policies.ts";
-import { subjectOfServer, subjectOfSkill } from "./subjects.ts";
+import { subjectOfServer } from "./server-subject.ts";
+import { subjectOfSkill } from "./subjects.ts";
 
 const UNLISTED = "Its tools are not all known, and its client would let one run that the policy may hold back.";
 
@@ -19,7 +20,7 @@ const UNLISTED = "Its tools are not all known, and its client would let one run 
 export async function addViolations(items: Item[], company: ActivePolicies, files: Files): Promise<void> {
   for (const item of items.filter(({ server }) => !server?.disabled)) {
     const admission = company.admit(
-      item.server ? subjectOfServer(item.server, reportOf(item)) : subjectOfSkill(item, files),
+      item.server ? subjectOfServer(item.server, reportOf(item), files) : subjectOfSkill(item, files),
     );
     const violations =
       admission.violations.length > 0 ? admission.violations : await toolViolations(item, admission, files);

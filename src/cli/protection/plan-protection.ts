@@ -11,7 +11,7 @@ import { Baseline } from "../ledger/baseline.ts";
 import { readOwnership } from "../ledger/ownership.ts";
 import { unreadConfigs } from "../ledger/problems.ts";
 import type { ActivePolicies } from "../policy/active-policies.ts";
-import { subjectOfServer } from "../policy/subjects.ts";
+import { subjectOfServer } from "../policy/server-subject.ts";
 import { whyNoRules } from "../rules/notes.ts";
 import { checkItems } from "../stack/check-items.ts";
 import { findServerItems, serversOf } from "../stack/find-items.ts";
@@ -152,7 +152,9 @@ async function planItems(
     // New tools are held back by the preset alone, so a company's is the least that a server gets.
     const presets = [
       options.preset ?? earlier?.preset,
-      ...(options.company?.admit(subjectOfServer(server, report)).files ?? []).map(({ text }) => text.preset),
+      ...(options.company?.admit(subjectOfServer(server, report, planning.files)).files ?? []).map(
+        ({ text }) => text.preset,
+      ),
     ];
     const preset = PRESET_NAMES.findLast((name) => presets.includes(name)) ?? DEFAULT_PRESET;
     const bridgeVersion = bridges.get(unpinnedBridge(server)?.id ?? "");

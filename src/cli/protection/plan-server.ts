@@ -15,7 +15,7 @@ import { type Claim, recordFor } from "../ledger/ledger.ts";
 import type { Ownership } from "../ledger/ownership.ts";
 import { claimsOf, refuse, type Update } from "../ledger/update.ts";
 import type { ActivePolicies } from "../policy/active-policies.ts";
-import { subjectOfServer } from "../policy/subjects.ts";
+import { subjectOfServer } from "../policy/server-subject.ts";
 import type { Choices } from "../state/tool-choices.ts";
 import { type Agreement, agreementKey } from "./agreements.ts";
 import { fallbackEnforcementSettings, managedGuard, readerHooks } from "./plan-fallback.ts";
@@ -71,7 +71,7 @@ async function fillPlan(plan: ServerPlan, request: ProtectionRequest, planning: 
   const original = baseline.original(server);
   const rules = await rulesOf(original, baseline.files);
   const pin = await pinClaims(request, planning);
-  const subject = subjectAfter(request, pin.claims.length + pin.unowned.length > 0, original);
+  const subject = subjectAfter(request, pin.claims.length + pin.unowned.length > 0, original, planning.files);
   const company = planning.company?.admit(subject);
   const switchOff = request.switchOff || !!company?.violations.length;
   const off = switchOff ? offSettings(original, baseline.files) : [];
@@ -114,8 +114,14 @@ async function fillPlan(plan: ServerPlan, request: ProtectionRequest, planning: 
 }
 
 /** The server as it will be once its pin is written. */
-function subjectAfter({ server, report }: ProtectionRequest, getsPin: boolean, original: ConfiguredServer): Subject {
-  return { ...subjectOfServer(server, report), isPinned: getsPin || subjectOfServer(original, report).isPinned };
+function subjectAfter(
+  { server, report }: ProtectionRequest,
+  getsPin: boolean,
+  original: ConfiguredServer,
+  files: Files,
+): Subject {
+  const isPinned = getsPin || subjectOfServer(original, report, files).isPinned;
+  return { ...subjectOfServer(server, report, files), isPinned };
 }
 
 function agreementFor(

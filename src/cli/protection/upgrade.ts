@@ -8,7 +8,7 @@ import { newerVersion } from "../../sources/versions.ts";
 import { check } from "../check/check.ts";
 import type { Checked, CheckOptions } from "../check/checked.ts";
 import { missedLiveCheck } from "../check/snapshot/snapshot-age.ts";
-import { subjectOfServer } from "../policy/subjects.ts";
+import { subjectOfServer } from "../policy/server-subject.ts";
 import type { Problem } from "../report-error.ts";
 import { proposeRules } from "../rules/apply.ts";
 import { readChoices } from "../state/tool-choices.ts";
@@ -36,7 +36,7 @@ export async function findUpgrades(
 ): Promise<{ upgrades: Upgrade[]; problems: Problem[]; unrecorded: number }> {
   const pinned = servers
     .flatMap(({ target }) => queryOfEntry(target) ?? [])
-    .map((query) => ({ ...query, doubt: undefined, cutoff: undefined }));
+    .map((query) => ({ ...query, doubt: undefined, cutoff: undefined, program: undefined }));
   const targets = pinned.map(({ target }) => target);
   const queries = [...pinned, ...pinned.map((query) => ({ ...query, target: { ...query.target, version: null } }))];
   const answers = queries.length > 0 ? await check(queries, { ...checking, allTools: true }) : [];
@@ -60,7 +60,8 @@ export async function planUpgrades(upgrades: Upgrade[], planning: Planning): Pro
   const plans: ServerPlan[] = [];
   for (const { server, newer } of upgrades) {
     const [violation] =
-      planning.company?.admit({ ...subjectOfServer(server, newer.report), isPinned: true }).violations ?? [];
+      planning.company?.admit({ ...subjectOfServer(server, newer.report, planning.files), isPinned: true })
+        .violations ?? [];
     if (violation) {
       plans.push(refused(server, "policy", `Its newest release is against policy. ${violationText(violation)}`));
       continue;

@@ -15,7 +15,7 @@ import { type LedgerRecord, readLedger } from "../ledger/ledger.ts";
 import { readOwnership } from "../ledger/ownership.ts";
 import { planUpdates, type Update } from "../ledger/update.ts";
 import { readActivePolicies } from "../policy/active-policies.ts";
-import { subjectOfServer } from "../policy/subjects.ts";
+import { subjectOfServer } from "../policy/server-subject.ts";
 import { agreementKey, readAgreements } from "../protection/agreements.ts";
 import { applyChanges, type Work } from "../protection/apply-changes.ts";
 import { planServer } from "../protection/plan-server.ts";
@@ -44,7 +44,7 @@ async function protect(
   if (!server) throw new Refusal("cannot-install", `${place.client.name} would not load an entry in ${place.file}.`);
   if (registry && report && (await isInternal(registry, report.id))) await requireOwnIndex(registry, server, files);
   const company = await readActivePolicies([], { cwd: files.machine.cwd });
-  const admission = company?.admit(subjectOfServer(server, report));
+  const admission = company?.admit(subjectOfServer(server, report, files));
   refuseViolations(admission);
   const ownership = await readOwnership(servers, files);
   const baseline = await Baseline.of([server], ownership.all, files);

@@ -23,7 +23,7 @@ import { findServerItems } from "../../stack/find-items.ts";
 import { type Item, listedAs, reportOf } from "../../stack/item.ts";
 import { showName } from "../../terminal/layout.ts";
 import type { ActivePolicies } from "../active-policies.ts";
-import { subjectOfServer } from "../subjects.ts";
+import { subjectOfServer } from "../server-subject.ts";
 
 /** A server that the policy admits, as a client's managed settings have to name it. */
 export interface Admitted {
@@ -68,7 +68,10 @@ export async function readCatalogue(company: ActivePolicies, files: Files, check
   const named = patterns("allow").filter(
     (id) => !id.includes("*") && splitId(id).source in RUNNERS && !inStack.has(id),
   );
-  const found = [...items.map((item) => fromEntry(item, company)), ...(await fromNames(named, company, checking))];
+  const found = [
+    ...items.map((item) => fromEntry(item, company, files)),
+    ...(await fromNames(named, company, checking)),
+  ];
   const hostsIn = (key: "allow" | "deny"): string[] =>
     patterns(key).flatMap((pattern) => (pattern.startsWith("remote:") ? splitId(pattern).name : []));
   const admitsAny = (host: string): boolean =>
@@ -90,7 +93,7 @@ export async function readCatalogue(company: ActivePolicies, files: Files, check
 }
 
 /** A string says why the server is left out. */
-function fromEntry(item: Item, company: ActivePolicies): Admitted | string {
+function fromEntry(item: Item, company: ActivePolicies, files: Files): Admitted | string {
   const { server, name } = item;
   const report = reportOf(item);
   const { words, url, env } = readEntry(server?.entry ?? {});
@@ -98,7 +101,7 @@ function fromEntry(item: Item, company: ActivePolicies): Admitted | string {
   const id = listedAs(item)?.id;
   const pin = id && report?.version ? pinLaunch(words, { id, version: report.version }) : undefined;
   const line = pin && "edit" in pin ? words.with(pin.edit.at, pin.edit.word) : words;
-  const subject = subjectOfServer(server, report);
+  const subject = subjectOfServer(server, report, files);
   const admission = company.admit({ ...subject, isPinned: subject.isPinned || line !== words });
   // Its path may be a secret, so an endpoint is named by its origin and what is publicly listed of it.
   const address = url && URL.canParse(url) ? new URL(url) : undefined;
