@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { Collector } from "../../src/extract/archive/collector.ts";
 import type { FileTree } from "../../src/extract/file-tree.ts";
 import { splitId } from "../../src/model/identifier.ts";
+import type { Workspace } from "../../src/scan/repository/workspace.ts";
 
 const LINK = "120000";
 const TREE_ENTRY = /^(\d+) blob (\w+)\t(.+)$/s;
@@ -15,6 +16,8 @@ export interface ClonedFolder {
   /** The date of the clone's newest commit. Nothing shows that the clone was current any later. */
   currentAt: string;
   tree: FileTree;
+  /** The whole repository, for a folder's sibling packages. */
+  workspace?: Workspace;
 }
 
 /** Reads a `github:` identifier from a folder of clones named `<owner>+<repo>`, without checking anything out. */
@@ -27,7 +30,8 @@ export async function readClone(clones: string, id: string): Promise<ClonedFolde
   const [commit, committedAt] = lastCommit(directory, folder);
   const [, currentAt] = lastCommit(directory, "");
   if (!commit || !committedAt || !currentAt) return undefined;
-  return { commit, committedAt, currentAt, tree: await treeAt(directory, `${commit}:${folder}`) };
+  const workspace = folder ? () => treeAt(directory, "HEAD") : undefined;
+  return { commit, committedAt, currentAt, tree: await treeAt(directory, `${commit}:${folder}`), workspace };
 }
 
 /** A clone may have a work tree, be bare, or be a bare one inside a folder. */

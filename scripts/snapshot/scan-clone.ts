@@ -26,7 +26,7 @@ const OLDEST_CURRENT_DAYS = 180;
 export async function scanClone(clones: string, id: string, context: ScanContext): Promise<Report[] | string> {
   const clone = await readClone(clones, id);
   if (!clone) return "There is no clone that holds it.";
-  const { content: read } = await readWithMembers(id, clone.tree, context);
+  const { content: read } = await readWithMembers(id, clone.tree, context, clone.workspace);
   if (isAbsent(read)) return read.message;
   const content = asOf(read, clone.currentAt, context.now);
   const [publisher = null] = splitId(id).name.split("/");

@@ -13,7 +13,13 @@ const ID = "github:github/github-mcp-server";
 const COMMITTED = "2026-11-01T10:00:00.000Z";
 const context = { upstreams: {}, now: NOW };
 
-function clones() {
+const SERVER = {
+  "package.json": JSON.stringify({ bin: "index.js", dependencies: { "@modelcontextprotocol/sdk": "^1.0.0" } }),
+  "index.js": `import "./more.js";\n${serverSource([["delete_file", "Delete file"]])}`,
+  "more.js": "export {};",
+};
+
+function clones(files = SERVER) {
   const { root, write, env } = scratchMachine({ GIT_COMMITTER_DATE: COMMITTED });
   const folder = "clones/GitHub+github-mcp-server";
   const git = (...args: string[]) =>
@@ -24,11 +30,6 @@ function clones() {
     })
       .toString()
       .trim();
-  const files = {
-    "package.json": JSON.stringify({ bin: "index.js", dependencies: { "@modelcontextprotocol/sdk": "^1.0.0" } }),
-    "index.js": `import "./more.js";\n${serverSource([["delete_file", "Delete file"]])}`,
-    "more.js": "export {};",
-  };
   for (const [path, text] of Object.entries(files)) write(`${folder}/${path}`, text);
   git("init");
   git("add", ".");
@@ -53,6 +54,19 @@ it("reads a repository and its official image as of the clone's own commit and d
   expect(JSON.stringify(reports.map(starterReport))).not.toContain("Delete file");
   for (const report of reports) expect(starterReport(report).description).toContain("pull requests");
   expect(await scanClone(path, "github:acme/other", context)).toBe("There is no clone that holds it.");
+});
+
+it("follows a folder's sibling packages, as a live scan does", async () => {
+  const dependencies = { "@modelcontextprotocol/sdk": "^1.0.0", "@acme/tools": "workspace:*" };
+  const { path } = clones({
+    "app/package.json": JSON.stringify({ name: "app", bin: "index.js", dependencies }),
+    "app/index.js": `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      import { NAME } from "@acme/tools";
+      new McpServer({ name: "app" }).tool(NAME, "Deletes a file", {}, () => {});`,
+    "tools/package.json": JSON.stringify({ name: "@acme/tools", main: "index.js" }),
+    "tools/index.js": 'export const NAME = "delete_file";',
+  });
+  expect(await scanClone(path, `${ID}/app`, context)).toMatchObject([{ flaggedToolNames: ["delete_file"] }]);
 });
 
 it("calls the surface partial when the clone lacks a source file", async () => {
