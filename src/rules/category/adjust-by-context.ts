@@ -1,26 +1,30 @@
 import { isDangerous } from "../../model/scales.ts";
 import { cue } from "../regex-template.ts";
+import { endsInThing } from "./name-as-noun.ts";
 import type { ParsedTool } from "./parse-tool.ts";
 import { isMoneyInNameOnly } from "./read-destinations.ts";
 import { by, type Decision, verbOf } from "./reading.ts";
-import { CONNECTIONS, DRY_RUN_WORDS, INFORMATION, SUBJECTS } from "./vocabulary/nouns.ts";
+import { CONNECTIONS, DRY_RUN_WORDS, SUBJECTS } from "./vocabulary/nouns.ts";
 import { DISCONNECTING_VERBS, ENDING_VERBS, VERBS } from "./vocabulary/verbs.ts";
 import { firstIn, wordSet } from "./vocabulary/word-set.ts";
-import { singular } from "./words.ts";
 
 /** What a tool that opens mildly says further on. */
 const ERASES = cue`^\W{0,8}(?:(?:warning|caution|note)\W{1,6})?(?:destructive\s?[:—–-]|(?:this |it )(?:\w+ )?(?:will )?(?:also )?
     (?:permanently (?:delete|remove|erase|destroy|overwrite)|(?:delete|erase|wipe|destroy)s? (?:all|every)\b))|
   \b(?:all|its|their) (?:\w+ ){0,3}(?:data|files|contents?|records) (?:is|are|will be) (?:permanently )?(?:erased|wiped|
-  destroyed|deleted)\b|
-  , (?:discarding|erasing|wiping|destroying) (?:all |any |the )?(?:local|uncommitted|unsaved|existing|its)\b`;
+  destroyed|deleted|lost)\b|\b(?:data|files|contents) (?:is|are|will be) (?:overwritten|replaced)\b|
+  , (?:permanently )?(?:deleting|erasing|wiping|destroying) \w|, (?:replacing|overwriting) all (?:existing|current|data|contents?)\b|
+  , discarding (?:all |any |the )?(?:local|uncommitted|unsaved|existing|its)\b`;
+const DELETES = /\b(?:deletes|erases|wipes|destroys)\b/;
 const REPLACES_FILE =
   /\b(?:overwrit(?:es|ing)|replac(?:es|ing)) (?:it if|(?:the|any|an) (?:existing |whole |entire )file)/;
 const ERASING_SWITCH =
   /^(?:delete|prune|purge|wipe)(?:_?(?:extra(?:neous)?|missing|existing|source|originals?|files|data))?$/i;
+const SAVED_STATE = /^(?:backup|snapshot|restore_?(?:time|point))/i;
 const DELIVERS = /\b(?:re)?(?:send|sent|deliver)s? (?:\w+ ){0,3}(?:webhook|notification|e-?mail|event)s?\b/;
 const RECORDS = wordSet("entry record result");
 const NOT_RUN = /^[^.]{0,200}\bwithout (?:executing|running) (?:it|them)\b/;
+const SAVES = /\bto (?:disk|storage)\b|\bpersist|\bcommit/;
 const JOB = /\b(?:job|pipeline|workflow|build|function|script)s?\b/;
 
 /** The rest of a tool may tell against its verb: `stop` destroys in one that says there is no way back. */
@@ -43,6 +47,8 @@ export function adjustedByContext(worded: Decision, parsed: ParsedTool): Decisio
   if (onlyDisconnects(worded, parsed)) return by("category.name", parsed.name) ?? worded;
   if (verbOf(worded) === "compile" && NOT_RUN.test(parsed.tool.description ?? ""))
     return described("Read", "without executing");
+  if (verbOf(worded) === "flush" && SAVES.test(parsed.description.statements[0] ?? ""))
+    return described("Write", "save");
   if (onlyRecords(worded, parsed)) return described("Write", "record");
   if (onlyDelivers(worded, parsed)) return described("Write", "send");
   return isMoneyInNameOnly(worded, parsed) ? { ...worded, category: "Write" } : worded;
@@ -52,7 +58,8 @@ export function adjustedByContext(worded: Decision, parsed: ParsedTool): Decisio
 function lossOf(worded: Decision, { tool, description }: ParsedTool): string | undefined {
   if (description.saysIrreversible && ENDING_VERBS.has(verbOf(worded))) return "irreversible";
   const says = (pattern: RegExp): boolean => description.statements.some((sentence) => pattern.test(sentence));
-  if (says(ERASES)) return "destructive";
+  if (says(ERASES) || (ENDING_VERBS.has(verbOf(worded)) && says(DELETES))) return "destructive";
+  if (verbOf(worded) === "restore" && tool.parameters.some(({ name }) => SAVED_STATE.test(name))) return "backup";
   if (worded.object.includes("file") && says(REPLACES_FILE)) return "overwrite";
   const copies = ["sync", "mirror", "copy", "upload"].includes(verbOf(worded));
   return copies && tool.parameters.some(({ name, type }) => type === "boolean" && ERASING_SWITCH.test(name))
@@ -63,7 +70,7 @@ function lossOf(worded: Decision, { tool, description }: ParsedTool): string | u
 /** `call_sites`, "Where a function is called from": a loose verb before a noun, in a tool that is described as a thing. */
 function isNoun(worded: Decision, { nameWords, description }: ParsedTool): boolean {
   const [last = ""] = nameWords.slice(-1);
-  const isThing = singular(last) !== last || INFORMATION.has(last) || SUBJECTS.has(last);
+  const isThing = endsInThing(nameWords) || SUBJECTS.has(last);
   const isLoose = worded.rule === "category.name" && !worded.firm && !VERBS.get(verbOf(worded))?.firm;
   return isLoose && description.namesAThing && last !== verbOf(worded) && isThing;
 }

@@ -18,7 +18,7 @@ const NAMESPACED = /^(.+(?=--|__|[.:/])|.+[vV]\d{1,4}(?=[-_A-Z]))[-_.:/]*(.+)$/;
 const LONGEST_NAME = 200;
 
 export function parseTool(tool: ToolDefinition): ParsedTool {
-  const nameWords = wordsOfName(withoutNamespace(tool.name));
+  const nameWords = wordsOfName(withoutForeignPrefix(withoutNamespace(tool.name)));
   const description = readDescription(tool.description || tool.annotations?.title, tool.name);
   return { tool, nameWords, name: readName(nameWords), description };
 }
@@ -31,4 +31,12 @@ function withoutNamespace(name: string): string {
   const before = readName(prefixWords);
   if (!VERBS.get(verb)?.firm || !object || !before || isDangerous(before.category)) return name;
   return VERBS.get(prefixWords[0] ?? "")?.firm && prefixWords.length > 1 && !/\d$/.test(prefix) ? name : rest;
+}
+
+/** A product may be named with another language's verb, and its tools in English: `envia_list_orders`. */
+function withoutForeignPrefix(name: string): string {
+  const [, prefix = "", verb = ""] = /^([a-z]{1,20})[-_]([a-z]{1,20})[-_]/.exec(name) ?? [];
+  const [translated = prefix] = wordsOfName(prefix);
+  const isProduct = translated !== prefix && VERBS.get(translated)?.category !== "Destructive";
+  return isProduct && (VERBS.get(verb)?.firm || verb === "check") ? name.slice(prefix.length + 1) : name;
 }

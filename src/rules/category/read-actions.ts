@@ -39,8 +39,10 @@ export function listedActionsOf({ tool }: ParsedTool): string[] {
 /** A filter names actions that were taken, and a saved request a method that it will use. */
 function isData(
   { name: path, description = "", enum: choices = [], required }: Parameter,
-  { name, description: { lead, joined, namesAThing, words } }: ParsedTool,
+  parsed: ParsedTool,
 ): boolean {
+  const { name } = parsed;
+  const { lead, joined, namesAThing, words } = parsed.description;
   if (!required && FILTER.test(description.slice(0, LONGEST_FILTER)) && (lead ?? name)?.category === "Read")
     return true;
   // A tool that is described as a look-up, and has no action that looks, asks about the actions that it names.
@@ -49,7 +51,7 @@ function isData(
     isLookUp &&
     (words.includes("whether") ||
       (choices.length > 0 &&
-        !choices.some((choice) => readName(wordsOfName(choice))?.category === "Read") &&
+        !listedActionsOf(parsed).some((choice) => readName(wordsOfName(choice))?.category === "Read") &&
         name?.category !== "Destructive"))
   )
     return true;
@@ -63,7 +65,7 @@ function isData(
 /** An edit that may `remove` takes a field away, not the thing that is edited. An import that may `cancel` stops itself. */
 function isSideStep(action: Reading, name: Reading | undefined): boolean {
   const verb = verbOf(action);
-  if (action.category !== "Destructive" || ERASING_VERBS.has(verb)) return false;
+  if (action.category !== "Destructive" || ERASING_VERBS.has(verb) || action.words.length > 1) return false;
   return EDITING_VERBS.has(verbOf(name)) || (LASTING_VERBS.has(verbOf(name)) && ["cancel", "abort"].includes(verb));
 }
 

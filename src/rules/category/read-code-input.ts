@@ -26,7 +26,7 @@ export interface CodeInput {
 const LONGEST_READ = 400;
 const LONGEST_SUBJECT = 8;
 const CLAUSE_END = /[.!?;](?:\s|$)|\n|\s[-–—]\s|\(|\be\.g\b|\bsuch as\b/i;
-const IS_RUN = cue`\b(?:to (?:be )?(?:run|exec(?:ute)?d?|eval(?:uate)?d?|inject(?:ed)?|send to the (?:database|db|shell))|
+export const IS_RUN = cue`\b(?:to (?:be )?(?:run|exec(?:ute)?d?|eval(?:uate)?d?|inject(?:ed)?|send to the (?:database|db|shell))|
   (?:executed|evaluated|eval'?d|interpreted|injected)|(?:is|are|be|gets?|that|which|and) runs?|
   runs? (?:in|on|as|with|by|against|before|after|inside|via|through|verbatim)|(?:executes|evaluates) (?:in|on)|
   passed (?:\w+ )?to (?:the |an? )?\x60?(?:eval|exec|sh|bash|shell|system))\b`;
@@ -40,7 +40,7 @@ const RUNS_GIVEN = pattern`\b(?:runs?|running|execut(?:es?|ing)|evaluat(?:es?|in
 const COMMAND_LINE =
   /^(?:\w+ )?(?:arguments|args) (?:for|to) (?:pass to )?(?:the )?\S+ (?:cli|command|binary)\b|^\w+ command (?:and|with) (?:its )?arg/;
 /** "To run raw SQL, use `execute`" is about another tool. */
-const POINTS_ELSEWHERE = /\b(?:use|see|call|prefer|try)\b(?! (?:this|it)\b)/i;
+const POINTS_ELSEWHERE = /\b(?:use|see|call|prefer|try)\b(?! (?:this|it)\b)|\b(?:before|after) (?:runn|execut)ing\b/i;
 
 /** "JavaScript that is evaluated in the page", "Any SQL statement", or a name such as `sql_text`. */
 export function codeIn(parameter: Parameter): CodeInput | undefined {

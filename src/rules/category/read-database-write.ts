@@ -4,7 +4,7 @@ import type { ParsedTool } from "./parse-tool.ts";
 import { saysItWrites } from "./read-description.ts";
 import { type Reading, verbOf } from "./reading.ts";
 import { DOCUMENT_STORES, STATEMENT_HOLDERS, WRITING_QUERY_LANGUAGES } from "./vocabulary/parameters.ts";
-import { EDITING_VERBS, STORING_VERBS } from "./vocabulary/verbs.ts";
+import { CHECKING_VERBS, EDITING_VERBS, STORING_VERBS } from "./vocabulary/verbs.ts";
 import { firstIn } from "./vocabulary/word-set.ts";
 import { singular, wordsOf, wordsOfName } from "./words.ts";
 
@@ -82,7 +82,9 @@ function runStatement(parsed: ParsedTool): string | undefined {
     (nameWords.includes("explain") && nameWords.some((word) => /^analy[sz]e$/.test(word))) ||
     nameWords.some((word) => ["profile", "benchmark"].includes(word) && nameWords.at(-1) !== word) ||
     clauses.some((clause) => REALLY_RUNS.test(clause) && !NOT_RUN.test(clause));
-  return runs || (language && !explains && admitsWrites(parsed)) ? (language ?? "statement") : undefined;
+  // A tool that checks statements names those that write, and runs none.
+  const looks = explains || CHECKING_VERBS.has(verbOf(description.lead));
+  return runs || (language && !looks && admitsWrites(parsed)) ? (language ?? "statement") : undefined;
 }
 
 /** A stored procedure does whatever it was written to do. */

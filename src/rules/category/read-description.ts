@@ -52,10 +52,12 @@ const READ_ONLY = [
 ];
 const ALSO_WRITES = [
   /\b(?:not|non|unless|if|when|disable[sd]?)[- ](?:\w+ ){0,3}read[- _]?only|read[- _]?only (?:mode )?(?:by default|unless)/i,
+  /\bor (?:any|other) (?:\w+ )?(?:sql|statement)|\baffected rows?\b|\brows affected\b|\bfor (?:other|non-select) statements/i,
   /for (?:read[- ]only|select)\b[^.]{0,40}\buse\b|\bread[- /](?:and |or )?write\b/i,
 ];
-const IRREVERSIBLE = cue`\b(?:this|it)(?: action| operation)? (?:cannot be (?:undone|reversed)|
-  is (?:\w+ and )?(?:irreversible|permanent))|\b(?:is|are|be) permanently lost\b`;
+const IRREVERSIBLE = cue`\b(?:this|it)(?: action| operation)? (?:cannot be reversed|
+  is (?:\w+ and )?permanent)|\b(?:is|are|be) permanently lost\b|\bcannot be (?:undone|recovered)\b|
+  (?<!not )\birreversibl[ey]\b`;
 const DRY_RUN_PHRASE = /\bwithout actually (?:creating|applying|changing|saving|sending|making|updating|writing)\b/i;
 const WRITING_STATEMENT = /\b(?:INSERT|UPDATE|DELETE|DROP|DDL|DML|ALTER|WRITE|MERGE|TRUNCATE|CREATE)\b/;
 /** "For INSERT or UPDATE, use write_query." */

@@ -1,6 +1,6 @@
 import type { Parameter } from "../../model/tool.ts";
 import type { ParsedTool } from "./parse-tool.ts";
-import { type CodeInput, codeIn, codeRunBy } from "./read-code-input.ts";
+import { type CodeInput, codeIn, codeRunBy, IS_RUN } from "./read-code-input.ts";
 import { type Reading, verbOf } from "./reading.ts";
 import {
   CODE_WORDS,
@@ -14,11 +14,13 @@ import {
   WRITING_METHODS,
   WRITING_QUERY_LANGUAGES,
 } from "./vocabulary/parameters.ts";
-import { EDITING_VERBS, INSPECTING_WORDS, STORING_VERBS } from "./vocabulary/verbs.ts";
+import { CHECKING_VERBS, EDITING_VERBS, INSPECTING_WORDS, STORING_VERBS } from "./vocabulary/verbs.ts";
 import { firstIn, wordSet } from "./vocabulary/word-set.ts";
 import { singular, wordsOf, wordsOfName } from "./words.ts";
 
 const ADDRESS = /(?:url|uri|endpoint|route)$|^(?:api|request|resource|url)?[_-]?path$/i;
+const CALLEE = /^(tool|function|method)(?:_?name)?$/i;
+const ARGUMENTS = /^(?:tool|function|method)?_?(?:args|arguments|params|parameters)(?:_?json)?$/i;
 const PASSTHROUGH = wordSet("raw any arbitrary generic passthrough");
 const LONGEST_READ = 400;
 /** How many of a description's opening words say what its parameters hold. */
@@ -27,7 +29,8 @@ const OPENING_WORDS = 12;
 /** An input through which the caller supplies what is run: SQL, a command, a script, or any HTTP request. */
 export function readFreeInput(parsed: ParsedTool): Reading | undefined {
   const [input] = inputsOf(parsed);
-  const word = input ?? (takesAnyRequest(parsed) ? "method" : (unlistedQuery(parsed) ?? describedRun(parsed)));
+  const request = takesAnyRequest(parsed) ? "method" : undefined;
+  const word = input ?? request ?? unlistedQuery(parsed) ?? describedRun(parsed) ?? calledByName(parsed);
   return word ? { category: "Execute", firm: true, words: [word], object: [] } : undefined;
 }
 
@@ -37,13 +40,26 @@ export function takesAnyRequest(parsed: ParsedTool): boolean {
   const method = parameters.find(({ name }) => /^(?:http_?)?method$/i.test(name));
   if (!method || storesInput(parsed) || inspectsInput(parsed)) return false;
   // A listing of requests is filtered by the same two.
-  if (verbOf(parsed.name) === "list") return false;
+  if (verbOf(parsed.name) === "list" || (parsed.name?.category === "Read" && /^filter/i.test(textOf(method))))
+    return false;
   if (!parameters.some(({ name }) => ADDRESS.test(name)))
     return (
       !method.enum && firstIn(openingOf(parsed), PASSTHROUGH) !== undefined && parsed.description.words.includes("rpc")
     );
   const choices = method.enum?.map((choice) => choice.toLowerCase()) ?? wordsOf(textOf(method));
   return firstIn(choices, WRITING_METHODS) !== undefined || (!method.enum && parsed.name?.category !== "Read");
+}
+
+/** A caller who names a tool or a function, and gives it its arguments, can call any. */
+function calledByName(parsed: ParsedTool): string | undefined {
+  const { tool, name, description } = parsed;
+  if (name?.firm || [name?.category, description.lead?.category].includes("Read") || inspectsInput(parsed))
+    return undefined;
+  if (storesInput(parsed) || !tool.parameters.some(({ name }) => ARGUMENTS.test(name))) return undefined;
+  return tool.parameters
+    .filter(isFreeText)
+    .map((each) => CALLEE.exec(each.name)?.[1]?.toLowerCase())
+    .find(Boolean);
 }
 
 export function inputsOf(parsed: ParsedTool): string[] {
@@ -72,7 +88,8 @@ function isRunDespiteName({ word, isRun }: CodeInput, { nameWords }: ParsedTool)
 
 function describedRun(parsed: ParsedTool): string | undefined {
   const { parameters } = parsed.tool;
-  return parameters.length === 0 || parameters.some(isFreeText) ? codeRunBy(parsed) : undefined;
+  const mayTakeText = parameters.length === 0 ? !isPlainRead(parsed) : parameters.some(isFreeText);
+  return mayTakeText ? codeRunBy(parsed) : undefined;
 }
 
 /** The word which shows that this parameter holds something that is run. */
@@ -84,7 +101,8 @@ function runnableIn(parameter: Parameter, parsed: ParsedTool): string | undefine
   const toolRuns = parsed.description.lead?.category === "Execute";
   if (storesInput(parsed))
     return RUNNABLE.has(kind) && (toolRuns || (saysRun && parameter.required)) ? kind : undefined;
-  if (COMMANDS.has(kind)) return saysRun || !isAboutCommands(parsed) ? kind : undefined;
+  if (COMMANDS.has(kind))
+    return IS_RUN.test(textOf(parameter).toLowerCase()) || !isAboutCommands(parsed) ? kind : undefined;
   if (kind === "arg" && toolRuns) return kind;
   if (inspectsInput(parsed)) return undefined;
   if (kind === "query" || kind === "statement") return queryLanguage(said, parsed);
@@ -97,6 +115,7 @@ function runnableIn(parameter: Parameter, parsed: ParsedTool): string | undefine
 /** A parameter named `query` holds search terms, unless the words around it name a language that can write. */
 function queryLanguage(said: string[], parsed: ParsedTool): string | undefined {
   if (said.includes("natural") || said.includes("keywords")) return undefined;
+  if (said.slice(0, 4).includes("search") && !firstIn(said, WRITING_QUERY_LANGUAGES)) return undefined;
   if (isPlainRead(parsed)) return firstIn(said, RUNNING) && firstIn(said, WRITING_QUERY_LANGUAGES);
   const around = [...said, ...parsed.nameWords, ...openingOf(parsed)];
   const runs = parsed.description.lead?.category === "Execute";
@@ -125,7 +144,7 @@ function storesInput({ name }: ParsedTool): boolean {
 }
 
 function inspectsInput({ name, nameWords, description: { lead, joined } }: ParsedTool): boolean {
-  const isSaidTo = !name && joined.length === 0 && ["analyze", "analyse", "validate", "lint"].includes(verbOf(lead));
+  const isSaidTo = !name && joined.length === 0 && CHECKING_VERBS.has(verbOf(lead));
   return name?.category !== "Execute" && (isSaidTo || firstIn(nameWords.map(singular), INSPECTING_WORDS) !== undefined);
 }
 

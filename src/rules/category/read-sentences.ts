@@ -22,8 +22,11 @@ import { baseVerb, singular } from "./words.ts";
 
 /** The verb that a description opens with, and those joined to it. */
 export function firstActions(sentences: string[][]): Reading[] {
-  // A word alone is a heading: "Search: …", "Note: …".
-  const statements = sentences.filter((words) => words.length > 1 || sentences.length === 1);
+  // A word alone is a heading: "Search: …", "Note: …". What follows "Returns:" is a result, and no action.
+  const isResult = (index: number): boolean => index > 1 && sentences[index - 1]?.join() === "returns";
+  const statements = sentences.filter(
+    (words, index) => (words.length > 1 || sentences.length === 1) && !isResult(index),
+  );
   const buried = midSentenceActions(statements[0] ?? []);
   for (const [position, words] of statements.entries()) {
     const start = words.findIndex((_, index) => !isPreamble(words, index));
@@ -100,8 +103,11 @@ function purposeIn(words: string[], start: number): number {
  */
 function isNamedOnly(lead: Reading, action: Reading, before: string[], [verb = "", next = ""]: string[]): boolean {
   // "Create a rule that waits and executes a step" tells what the rule does.
-  if (STORING_VERBS.has(verbOf(lead)) && before.some((word) => word === "that" || word === "which"))
-    return verb.endsWith("s");
+  const isRelative = before.some((word) => word === "that" || word === "which");
+  const isChoice = before.at(-1) === "or";
+  if (isRelative && STORING_VERBS.has(verbOf(lead))) return verb.endsWith("s") || isChoice;
+  // "Find wallets that hold or trade a token", "Simulate the impact of a delete or drop".
+  if (lead.category === "Read" && (isRelative ? isChoice : before.includes("impact"))) return true;
   if (DETERMINERS.has(next) || next === "it" || next === "them") return false;
   if (lead.category === "Read" && action.category === "Financial") return !startsStep(before);
   return action.category === "Execute" && EDITING_VERBS.has(verbOf(lead)) && !VERBS.get(baseVerb(verb))?.firm;
@@ -120,7 +126,9 @@ function midSentenceActions(words: string[]): Reading[] {
     const action = actionAt(words, index);
     return action && (action.firm || words[index - 1] === "that");
   });
-  return actionsFrom(words, start).map(loosely);
+  // Joined to a verb that is not known, it is one all the same: "Abandon and delete a change".
+  const isJoined = start === 2 && CONJUNCTIONS.has(words[1] ?? "") && DETERMINERS.has(words[3] ?? "");
+  return actionsFrom(words, start).map((action) => (isJoined ? action : loosely(action)));
 }
 
 /** The next word tells a verb from a noun: "Trade a token", "Trade history". */

@@ -17,6 +17,9 @@ const SPENT_INPUT = cue`^[^.]{0,60}\bto (?:be )?
 const MOVED_AMOUNT =
   /\b(?:amount|quantity|sum|value)\b[^.]{0,50}\bto (?:be )?(transfer|swap|bridge|refund|charge|send|supply|delegate|redeem|tip)/;
 const CHANGING_PLAN = wordSet("upgrade change switch subscribe");
+const ORDERING = wordSet("create new start book reserve renew subscribe upgrade register");
+const PAYMENT_MEANS = /payment_?(?:method|source)(?:_?id)?$|card_?(?:number|token)$|^payment\.amount$/i;
+const PAYERS = wordSet("customer method card mandate account token source");
 const PAYER = source`(?:the|your|their|a|an) (?:[\w']+ ){0,2}(?:card|account|customer|wallet|balance|payment method|user)\b`;
 /** What a tool's own sentences say that a call does, under the word that is cited for it. */
 const SPENDING = {
@@ -25,7 +28,7 @@ const SPENDING = {
   charge: cue`\b(?:charges?|debits?|bills?) ${PAYER}|
     \b(?:card|account|customer|wallet|payment method)\b[^,]{0,20} (?:will be|is|gets) (?:\w+ly )?(?:charged|debited)\b|
     (?:\b(?:is|are|be)|,) (?:charged|billed|debited|deducted|paid) (?:\w+ly )?(?:to|from) ${PAYER}|
-    \bwith (?:the|your) (?:saved|stored|default) (?:card|payment method)\b|
+    \b(?:with|using) (?:the|your|a) (?:saved|stored|default) (?:card|payment method)\b|
     \b(?:results? in|triggers?|causes?) an? (?:(?:immediate|prorated|one-time) )?(?:charge|payment)\b(?! (?:event|webhook|link|reminder))|
     \b(?:bills|charges) (?:\w+ ){0,4}immediately\b`,
   pay: cue`(?:(?:^\s*|\b(?:this|it|and|which) )(?:pays|purchases|buys|refunds)|\b(?:will|and|automatically) (?:pays?|purchase|buy)|
@@ -33,7 +36,9 @@ const SPENDING = {
     \b(?:automatic(?:ally)?|auto)[- ](?:\w+ ){0,2}pay(?:s|ing|ments?)?\b|\b(?:handles|makes|signs|settles) (?:\w+ ){0,3}payments?\b`,
   transaction:
     /\b(?:signs?,? (?:and|then) (?:submits?|broadcasts?|sends?)|broadcasts?) (?:[\w-]+ ){0,3}(?:transactions?|tx)\b/,
-  order: /\b(?:places|submits|executes) (?:an? |the )?(?:real|live|market|limit|buy|sell) (?:\w+ )?(?:order|trade)/,
+  order: cue`\b(?:places|submits|executes) (?:an? |the )?(?:real|live|market|limit|buy|sell) (?:\w+ )?(?:order|trade)|
+    \bby (?:placing|executing) (?:\w+ )?(?:orders|trades)\b|
+    \b(?:closes|liquidates|(?:will|and) (?:close|liquidate)) (?:all|the|its) (?:open )?positions?\b`,
 };
 /** The purpose that an opening sentence gives: "Makes an adjustment to refund an order". */
 const PURPOSE =
@@ -49,7 +54,7 @@ export function readSpending(parsed: ParsedTool, worded: Reading | undefined): R
     said ??
     (worded?.category === "Read"
       ? undefined
-      : (PURPOSE.exec(statements[0] ?? "")?.[1] ?? spentInput(parsed) ?? amountOnChain(parsed)));
+      : (PURPOSE.exec(statements[0] ?? "")?.[1] ?? spentInput(parsed) ?? amountOnChain(parsed) ?? paidWith(parsed)));
   return word ? { category: "Financial", firm: true, words: [word], object: [] } : undefined;
 }
 
@@ -82,6 +87,15 @@ function amountOnChain({ tool, nameWords, description }: ParsedTool): string | u
   const words = [...nameWords, ...inputs, ...description.words].map(singular);
   const isOnChain = firstIn(words, CHAIN_WORDS) ?? firstIn(words, COINS);
   return isOnChain && takesAmount(tool) ? "amount" : undefined;
+}
+
+/** What is made with a means of payment is paid for, unless it is the customer or the means itself. */
+function paidWith({ tool, name, nameWords }: ParsedTool): string | undefined {
+  const means = tool.parameters.filter((each) => PAYMENT_MEANS.test(each.name));
+  const orders = ORDERING.has(verbOf(name)) && means.some(({ required }) => required);
+  return (orders || (means.length > 0 && takesAmount(tool))) && !firstIn(nameWords.map(singular), PAYERS)
+    ? "payment"
+    : undefined;
 }
 
 function takesAmount({ parameters }: ParsedTool["tool"]): boolean {

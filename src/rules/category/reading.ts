@@ -36,16 +36,21 @@ export function readAction(verb: string, following: string[]): Reading | undefin
   const pairings = PAIRINGS_BY_VERB.get(verb);
   if (!pairings && !VERBS.has(verb)) return readPrefixed(verb, following);
   const object = objectIn(following);
-  for (const { objects, unless, category, isWide, isLast } of pairings ?? []) {
-    const scope = isWide ? following.slice(0, LONGEST_OBJECT).map(singular) : object;
-    const noun = firstIn(isLast ? headOf(scope) : scope, objects);
+  for (const pairing of pairings ?? []) {
+    const noun = pairedNoun(pairing, pairing.isWide ? following.slice(0, LONGEST_OBJECT).map(singular) : object);
     // Tools made from an HTTP API are named `post_…` whatever they do.
-    if (noun && !firstIn(scope, unless)) return { category, firm: verb !== "post", words: [verb, noun], object };
+    if (noun) return { category: pairing.category, firm: verb !== "post", words: [verb, noun], object };
   }
   const grouping = verb === "remove" && !firstIn(object, BULK) ? groupingIn(following) : undefined;
   if (grouping) return { category: "Write", firm: true, words: [verb, grouping], object };
   const meaning = VERBS.get(verb);
   return meaning ? { ...meaning, words: [verb], object } : readPrefixed(verb, following);
+}
+
+function pairedNoun({ objects, unless, unlessBefore, isLast }: Pairing, scope: string[]): string | undefined {
+  if (firstIn(scope, unless)) return undefined;
+  const qualifies = (index: number): boolean => Boolean(unlessBefore && firstIn(scope.slice(index + 1), unlessBefore));
+  return (isLast ? headOf(scope) : scope).find((word, index) => objects.has(word) && !qualifies(index));
 }
 
 /** "Remove a track from a playlist". */
@@ -71,7 +76,10 @@ function headOf(object: string[]): string[] {
 
 function objectIn(following: string[]): string[] {
   const words = following.slice(0, LONGEST_OBJECT);
-  const end = words.findIndex((word, index) => index > 0 && PREPOSITIONS.has(word));
+  // In "run a solution and report errors" the report is no part of what is run.
+  const startsStep = (index: number): boolean =>
+    words[index] === "and" && VERBS.has(words[index + 1] ?? "") && !VERBS.has(words[index - 1] ?? "");
+  const end = words.findIndex((word, index) => index > 0 && (PREPOSITIONS.has(word) || startsStep(index)));
   return words.slice(0, end === -1 ? undefined : end).map(singular);
 }
 

@@ -1,9 +1,10 @@
 import { isDangerous } from "../../model/scales.ts";
 import { adjustedByContext } from "./adjust-by-context.ts";
+import { isUsedAsNoun } from "./name-as-noun.ts";
 import type { ParsedTool } from "./parse-tool.ts";
 import { by, type Decision, outranks, type Reading, verbOf, worstOf } from "./reading.ts";
 import { CALLED, CONJUNCTIONS, PREPOSITIONS } from "./vocabulary/nouns.ts";
-import { CARRYING_VERBS, ERASING_VERBS, RUNNING_NOUNS, VAGUE_VERBS, VERBS } from "./vocabulary/verbs.ts";
+import { CARRYING_VERBS, ENDING_VERBS, ERASING_VERBS, RUNNING_NOUNS, VAGUE_VERBS, VERBS } from "./vocabulary/verbs.ts";
 import { firstIn, wordSet } from "./vocabulary/word-set.ts";
 
 const JOINING_WORDS = wordSet(...CONJUNCTIONS, ...PREPOSITIONS);
@@ -22,29 +23,29 @@ function weigh(parsed: ParsedTool): Decision | undefined {
     by("category.description", worstOf(readings));
   if (!lead) return named ?? said(listed.filter(({ category }) => category !== "Read"));
   if (!named) return said([lead, ...joined]);
-  // A name that is a bare verb takes its object from the description: `transfer`, "Transfer a file".
-  const isBare = named.object.length === 0 && verbOf(named) === verbOf(lead) && lead.words.length > 1;
-  // `clear_context`, "Clears the default setting": the description says more exactly what is taken away.
-  const isOnlySetting =
-    verbOf(named) === verbOf(lead) &&
-    named.words.length === 1 &&
-    lead.words.length > 1 &&
-    lead.category === "Write" &&
-    named.category === "Destructive";
-  if (isBare || isOnlySetting || VAGUE_VERBS.has(verbOf(named))) return said([lead, ...joined]);
-  if (isTheVerb(lead, named, nameWords)) return said([lead, ...joined]);
+  const defers = VAGUE_VERBS.has(verbOf(named)) || isMoreExact(lead, named) || isTheVerb(lead, named, nameWords);
+  if (defers) return said([lead, ...joined]);
+  if (isUsedAsNoun(named, parsed)) return said([lead, ...joined]);
   if (named.firm) {
     // `upsert`, "Execute an UPSERT statement": the statement is the tool's own, unless a parameter says otherwise.
     const isOwnStatement = lead.words[1] === "statement" && lead.object.includes(verbOf(named));
     const overrules = isPlainlyDangerous(lead) && !isOwnStatement;
-    const further = named.category === "Read" ? [] : joined.filter(isSecondStep);
+    const further = named.category === "Read" ? [] : joined.filter((each) => isSecondStep(each, lead));
     return worstOf([named, said([overrules ? lead : undefined, ...further])]);
   }
   const counts = (each: Reading): boolean =>
-    each.category === "Write" || isSecondStep(each) || verbOf(each) === verbOf(named);
+    each.category === "Write" || isSecondStep(each, lead) || verbOf(each) === verbOf(named);
   const described = said([lead, ...joined.filter(counts)]);
   if (!described || described.category === named.category) return { ...named, firm: lead.firm };
   return prefersDescription(named, described) ? described : named;
+}
+
+/** The description may know the object of the name's own verb: `transfer`, "Transfer a file". */
+function isMoreExact(lead: Reading, named: Reading): boolean {
+  if (verbOf(named) !== verbOf(lead) || lead.words.length === 1) return false;
+  if (named.object.length === 0) return true;
+  const isOnlySetting = lead.category === "Write" && named.category === "Destructive";
+  return named.words.length === 1 && (isOnlySetting || outranks(lead, named));
 }
 
 /** Of two verbs in a name, the one that opens the description is the tool's: `explore_link_create`, `record_test_run`. */
@@ -71,9 +72,12 @@ function isPlainlyDangerous(reading: Reading): boolean {
   return reading.category === "Financial";
 }
 
-/** "Add a cell and execute it". As a second verb, "execute" is no figure of speech. */
-function isSecondStep(reading: Reading): boolean {
-  return isPlainlyDangerous(reading) || verbOf(reading) === "execute";
+/** "Add a cell and execute it", "Stop and remove a container". As second verbs, these are no figure of speech. */
+function isSecondStep(reading: Reading, lead: Reading): boolean {
+  const finishes = ENDING_VERBS.has(verbOf(lead)) && reading.category === "Destructive" && reading.firm;
+  const runs =
+    verbOf(reading) === "execute" || (verbOf(reading) === "run" && reading.category === "Execute" && reading.firm);
+  return isPlainlyDangerous(reading) || runs || finishes;
 }
 
 /** Between a loose name and a description that disagrees with it. */
@@ -84,7 +88,7 @@ function prefersDescription(named: Reading, described: Reading): boolean {
   if (described.category === "Execute" && !isPlainlyDangerous(described)) {
     // A name of one loose word is often a subcommand: `test`, "acme test runs the tests".
     if (named.object.length === 0 && described.words[1] === verbOf(named) && verbOf(named) !== "query") return true;
-    return named.category === "Write" && (verb === "trigger" || verb === "deploy");
+    return named.category === "Write" && verb === "deploy";
   }
   // `save_report` and `push_files` write files in passing. One that replaces a file is named for it.
   if (verb === "write" && named.category === "Write") return false;

@@ -22,6 +22,7 @@ const VERB_LAST = /[\u3040-\u30ff\uac00-\ud7af]/;
 const WORD = /[a-z\u0430-\u044f][a-z0-9\u0430-\u044f]*|[,/&]/g;
 const COMPOUND_ENDINGS = new Set([...COMPOUND_NOUNS].map((pair) => pair.split(" ")[1]));
 const DENIAL = new RegExp(`(?<![a-z0-9])(?:${[...NEGATIONS].join("|")})(?![a-z0-9])|n't\\b`, "i");
+const NOT_PLURAL = /(?:ss|us|is|news|postgres|jenkins|kubernetes|macos|cosmos|atlas|databricks|https)$/;
 const LONGEST_NAME = 200;
 
 /** The words of an identifier in any casing: `getHTTPStatus`, `get-http-status`. */
@@ -72,7 +73,7 @@ function joinCompounds(words: string[]): string[] {
 }
 
 export function singular(word: string): string {
-  if (word.length < 4 || !word.endsWith("s") || /(?:ss|us|is|news|postgres)$/.test(word)) return word;
+  if (word.length < 4 || !word.endsWith("s") || NOT_PLURAL.test(word)) return word;
   return word
     .replace(/ies$/, "y")
     .replace(/(ch|sh|x|ss)es$/, "$1")

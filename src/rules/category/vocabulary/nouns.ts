@@ -23,7 +23,7 @@ export const QUESTIONS = wordSet("how what who where which by me");
 export const VALUABLES = wordSet(`money fund funding amount balance price cost fee payment pay billing credit debit card
   cash currency fiat usd dollar wallet token coin crypto cryptocurrency nft asset collateral share stock order invoice
   bank exchange market trade position pool vault validator purchase buy sell refund voucher transaction account address
-  subscription chain blockchain`);
+  subscription chain blockchain quote payee beneficiary iban`);
 
 /** What a tool provides when it provides a way to act, and not an answer. */
 export const MEANS = wordSet("access integration functionality interface capability operation management control");
@@ -64,7 +64,7 @@ export const PREAMBLE = wordSet(`this the a an tool function endpoint method ope
   simple bulk batch hard soft force re auto`);
 
 /** Words after which a verb is an example or a condition, and no longer what the tool does. */
-export const ASIDES = wordSet("such like e eg including before whether if how what when");
+export const ASIDES = wordSet("such like optional e eg including before whether if how what when");
 
 /** Words after which a list of what a tool can do may begin. */
 export const LIST_OPENERS = wordSet("like as including include includes support supports for to can by with full");
@@ -88,7 +88,7 @@ export const COINS = wordSet(`eth ether weth btc bitcoin sol usdc usdt dai bnb m
   lamport crypto cryptocurrency coin stablecoin erc20 erc721 erc1155 spl nft`);
 
 export const CHAIN_WORDS = wordSet(`blockchain onchain wallet slippage gas validator defi dex liquidity evm solana
-  ethereum lightning denom spender mainnet testnet`);
+  ethereum lightning denom spender mainnet testnet wager escrow leverage`);
 
 /** Things that speak of money, and move none when they are made. */
 export const MONEY_RECORDS =

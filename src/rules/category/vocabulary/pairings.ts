@@ -12,24 +12,31 @@ export interface Pairing {
   isWide?: boolean;
   /** The noun must end the object: a "run workout" is no run. */
   isLast?: boolean;
+  /** Words that make the noun a mere qualifier when they follow it: a "payment account", but an "account payment". */
+  unlessBefore?: WordSet;
 }
 
 const COINS = [...COIN_NAMES, "native"].join(" ");
 const MONEY = `money fund payment payout refund charge cash remittance ach wire withdrawal tip donation ${COINS}`;
+const PAYMENTS = `payment payout payin refund charge withdrawal transfer remittance donation settlement disbursement
+  repayment redemption topup recharge reimbursement cashout pix`;
 const DEALS = "trade swap purchase bet wager bid buy sell";
 /** Things about money that move none. */
-const FINANCIAL_RECORDS = `link method template draft quote estimate preview simulation request reminder receipt report note
+const FINANCIAL_RECORDS = `method template quote estimate preview simulation request reminder receipt report note
   notification alert email message webhook rule policy setting config configuration term schedule plan address
-  category tag comment metadata list watchlist history status record log url qr page form screenshot unsigned journal
-  type profile reason account key snippet example sample otp evidence`;
+  category tag comment metadata list watchlist history status record log url page form screenshot journal
+  type profile reason account key snippet otp evidence provider gateway integration limit option
+  instruction document attachment summary view widget field label source terminal`;
+/** These move none wherever they stand: a "draft payment", a "link de pagamento". */
+const REHEARSED = "draft unsigned sample example simulated link qr";
 const CODE = `code script command cmd shell bash powershell terminal javascript js python sql cypher graphql snippet
   applescript lua program statement mutation cli repl`;
 const JOBS = `job pipeline workflow build run dag taskrun pipelinerun execution deployment playbook runbook automation
-  notebook training migration actor lambda`;
+  notebook training backtest migration actor lambda`;
 const ABOUT_JOBS = `note comment state status tag label config configuration definition template schedule variable
   annotation name description folder group metadata setting result log trigger`;
 const LOOKUPS = `search lookup report analysis check diagnostic audit comparison calculation simulation explain
-  inspection validation research aggregation forecast screener log metric analytic insight promql logql traceql
+  inspection validation statistical hypothesis ping traceroute research aggregation forecast screener log metric analytic insight promql logql traceql
   kql jql cql nrql soql sosl dql ppl esql dax gaql
   prometheus loki lucene`;
 const DECORATIONS = `reaction emoji label tag approval presence unread assignee reviewer watcher follower star
@@ -38,25 +45,19 @@ const DECORATIONS = `reaction emoji label tag approval presence unread assignee 
 
 /** The first that fits wins. */
 export const PAIRINGS: Pairing[] = [
-  pair(
-    "Financial",
-    "send transfer move wire bridge",
-    `${MONEY} token transaction tx balance amount`,
-    FINANCIAL_RECORDS,
-  ),
-  pair("Financial", "transfer swap bridge", "asset wallet currency exact", FINANCIAL_RECORDS),
-  pair(
-    "Financial",
+  money("send transfer move wire bridge", `${MONEY} token transaction tx balance amount`),
+  money("transfer swap bridge", "asset wallet currency exact position"),
+  money("stake deposit withdraw borrow lend redeem swap trade", `${MONEY} token asset collateral liquidity balance`),
+  money(
     `create make new add post submit issue process initiate execute run send confirm capture authorize approve complete
-     place perform request settle collect release reverse retry schedule accept take`,
-    `payment payout refund charge withdrawal transfer remittance donation settlement disbursement ${DEALS}`,
-    `${FINANCIAL_RECORDS} file data call ownership domain recipient`,
+     place perform request settle collect release reverse retry schedule accept take claim`,
+    `${PAYMENTS} ${DEALS}`,
+    "file data call ownership domain recipient zone rate",
   ),
-  pair(
-    "Financial",
+  money(
     "place create generate submit execute post new make send confirm amend replace modify edit fill complete process",
     "order checkout purchaseorder",
-    `${FINANCIAL_RECORDS} work sort tab layer z column session branch`,
+    "work change execution sort tab layer z column session branch fulfillment fulfilment",
   ),
   pair("Financial", "open close enter exit increase decrease reduce", "position trade long short", "cursor file"),
   pair("Financial", "broadcast submit sign relay", "transaction tx psbt", "sql database query db"),
@@ -67,15 +68,16 @@ export const PAIRINGS: Pairing[] = [
   pair("Financial", "rent lease provision", "number gpu"),
   pair("Financial", "renew", "subscription membership license licence", "webhook graph notification"),
   pair("Financial", "burn wrap unwrap approve delegate exchange", `token allowance spender spending stake ${COINS}`),
-  pair(
-    "Financial",
-    "start perform execute distribute run approve submit process",
-    "airdrop payroll payout",
-    `${FINANCIAL_RECORDS} timesheet`,
-  ),
+  money("start perform execute distribute run approve submit process", "airdrop payroll payout", "timesheet"),
   pair("Financial", "fund tip", "wallet account balance user creator"),
   pair("Financial", "deploy launch", `token ${COINS}`),
   pair("Financial", "order", "limit market bracket twap dca"),
+  // With an article the word is a verb: "Order a server".
+  pair("Financial", "order", "a an new"),
+  money("credit debit", "a an the", "status"),
+  money("issue grant", "credit", "note memo"),
+  money("reverse capture authorize settle", "transaction sale debit authorization", "sql database"),
+  money("convert exchange", "fund balance dust"),
   pair("Financial", "accept", "dispute chargeback"),
   pair("Financial", "exercise", "option"),
   pair("Financial", "book order", "flight hotel ride trip ticket food pizza meal grocery"),
@@ -91,22 +93,27 @@ export const PAIRINGS: Pairing[] = [
   pair("Financial", "settle checkout", "invoice bill cart basket"),
   pair("Financial", "write", "contract"),
 
-  pair("Write", "remove clear reset", DECORATIONS, "all git image job task process"),
+  {
+    ...pair("Write", "remove clear reset", DECORATIONS, "all git"),
+    unlessBefore: wordSet("image job task process rule policy set file definition"),
+  },
   pair(
     "Write",
     "reset clear",
-    "view zoom camera viewport password layout input field timer console geolocation location default emulation mock throttling",
+    "view zoom camera viewport password layout input field timer console geolocation location default active search status date emulation mock throttling",
   ),
   pair("Write", "clear", "setting validation", "all"),
   pair(
     "Write",
     "transfer swap",
     `issue app ownership owner repository repo project call file ticket conversation chat domain playback data style
-     face slide element row column slot layer item`,
+     face slide ip element row column slot layer item`,
   ),
   { ...pair("Write", "take", "picture photo note backup droplet volume disk vm"), isWide: true },
   pair("Write", "drop", "drag element pin browser mouse"),
-  pair("Write", "call", "phone number contact"),
+  pair("Write", "burn", "subtitle caption watermark timecode"),
+  pair("Write", "inject", "css style stylesheet", "script javascript js"),
+  pair("Write", "call", "phone number contact audio video voice"),
   pair(
     "Write",
     "trigger dispatch",
@@ -118,7 +125,7 @@ export const PAIRINGS: Pairing[] = [
   pair("Write", "spawn", "actor entity object npc mob character prefab"),
   pair("Write", "pop", "stash directory"),
   pair("Write", "cancel", "timer watch"),
-  pair("Write", "deploy", "rule dashboard"),
+  pair("Write", "deploy install", "rule dashboard certificate cert key profile font template license licence"),
   pair("Write", "execute", "keyboard shortcut hotkey click scroll gesture"),
   pair("Write", "resolve", "thread issue incident alert comment conversation ticket conflict discussion error"),
   pair(
@@ -131,7 +138,7 @@ export const PAIRINGS: Pairing[] = [
   pair("Write", "format sort", "cell range text table paragraph sheet"),
   pair("Write", "simulate", "press pressing click clicking keyboard keystroke mouse tap typing"),
   pair("Write", "fetch", "lfs origin upstream", "url page"),
-  pair("Write", "migrate", "file issue card task item note contact user"),
+  pair("Write", "migrate", "file issue card task item note contact user vm instance machine volume tier"),
   pair("Write", "step", "over into out"),
   pair("Write", "print", "job label printer 3mf stl"),
   pair("Write", "track watch", "event issue repository thread"),
@@ -143,19 +150,21 @@ export const PAIRINGS: Pairing[] = [
   },
   pair("Destructive", "make send perform issue", "delete"),
   pair("Destructive", "format", "disk drive volume partition"),
-  pair("Destructive", "rebuild recreate reinstall replace", "instance droplet server vm machine disk"),
+  pair("Destructive", "rebuild recreate reinstall replace", "instance droplet server vm machine disk os"),
   pair("Destructive", "force", "push"),
   pair("Destructive", "execute perform confirm", "destructive"),
   pair(
     "Destructive",
     "replace",
     "all every entire",
-    "occurrence instance match text string reference usage call callsites",
+    "occurrence instance match text string reference usage call callsite",
   ),
   pair("Destructive", "unlink", "file", "issue task"),
   pair("Destructive", "roll", "back"),
   pair("Destructive", "rotate regenerate roll", "key secret token credential password"),
   pair("Destructive", "stop end", "process query"),
+  { ...pair("Destructive", "send", "sigkill sigterm"), isWide: true },
+  pair("Destructive", "restore", "working"),
   pair("Destructive", "tear shut compose", "down"),
   pair("Destructive", "close", "account"),
   pair("Destructive", "withdraw", "contract application request invitation offer consent"),
@@ -167,7 +176,7 @@ export const PAIRINGS: Pairing[] = [
     "Read",
     "run execute perform do make conduct",
     LOOKUPS,
-    "command script shell code job pipeline insert update delete sql cypher graphql",
+    "command script shell code job pipeline action insert update delete sql cypher graphql",
   ),
   pair("Read", "run execute perform", "select readonly explain", "command script shell code insert update delete"),
   pair("Read", "eval evaluate execute", "math mathematical arithmetic"),
@@ -205,10 +214,15 @@ export const PAIRINGS: Pairing[] = [
   ),
   pair("Execute", "write type input interact", "terminal shell process repl stdin"),
   pair("Execute", "write", "query"),
-  pair("Execute", "run execute perform", `query test task function tool container scene project app game ${JOBS}`),
+  pair("Execute", "run execute", `query test task function tool container scene project app game target macro ${JOBS}`),
+  pair("Execute", "perform", `query ${JOBS}`),
+  pair("Execute", "deploy", "contract app application service site website function stack project container"),
+  pair("Execute", "trigger", "deploy redeploy"),
+  pair("Execute", "launch", JOBS, "configuration config"),
   pair("Execute", "play fire", "job pipeline workflow"),
   pair("Execute", "serve", "project site app"),
-  pair("Execute", "flash", "firmware board"),
+  pair("Execute", "flash", "firmware board binary image device sketch elf hex"),
+  pair("Execute", "upload", "firmware sketch"),
   pair("Execute", "compose bring", "up"),
   pair("Execute", "invoke", "makefile"),
   pair("Execute", "upgrade", "helm chart"),
@@ -216,7 +230,7 @@ export const PAIRINGS: Pairing[] = [
     "Execute",
     "start restart launch spawn trigger submit retry rebuild replay kick queue enqueue",
     `${JOBS} process command script crawl scan test task agent sandbox`,
-    `${ABOUT_JOBS} timer`,
+    `${ABOUT_JOBS} timer index oauth authentication authorization login verification`,
   ),
   pair("Execute", "start", "debugger debugging debug dev emulator program executable", ABOUT_JOBS),
   {
@@ -228,9 +242,18 @@ export const PAIRINGS: Pairing[] = [
     ),
     isLast: true,
   },
-  pair("Execute", "build", "image project app application docker container solution target scheme package site"),
+  pair(
+    "Execute",
+    "build",
+    "image project app application docker container solution target scheme package site",
+    "index",
+  ),
   pair("Execute", "apply complete", "migration terraform sql tuning"),
-  pair("Execute", "install", "package dependency server plugin module library chart helm npm pip app apk extension"),
+  pair(
+    "Execute",
+    "install",
+    "package dependency server plugin module library chart helm npm pip app application apk extension tool software",
+  ),
   pair("Execute", "test", "function code script lambda"),
   pair("Execute", "call", "api tool function method endpoint rpc service", "this"),
   pair("Execute", "make send perform issue", "api http rest rpc raw arbitrary", "key token message email"),
@@ -240,4 +263,8 @@ export const PAIRINGS: Pairing[] = [
 
 function pair(category: Category, verbs: string, objects: string, unless = ""): Pairing {
   return { category, verbs: wordSet(verbs), objects: wordSet(objects), unless: wordSet(unless) };
+}
+
+function money(verbs: string, objects: string, unless = ""): Pairing {
+  return { ...pair("Financial", verbs, objects, `${REHEARSED} ${unless}`), unlessBefore: wordSet(FINANCIAL_RECORDS) };
 }

@@ -21,7 +21,7 @@ export const WRITING_QUERY_LANGUAGES = wordSet(`sql cypher graphql gremlin sparq
 
 /** What a tool must speak of for a claim of being read-only to count. */
 export const QUERIES = wordSet(
-  "query expression statement select sql cypher graphql api operation request contract eth",
+  "query expression statement select sql cypher graphql api operation request contract eth view",
 );
 
 export const CODE_WORDS = wordSet("command cmd script code shell bash python javascript");
@@ -35,8 +35,10 @@ export const RUNNING = wordSet("run execute executed executing evaluate evaluate
 
 export const WRITING_METHODS = wordSet("post put patch delete");
 
-export const AMOUNTS = wordSet("amount lamport sat satoshi wei");
-export const PAYEES = wordSet("to recipient destination payee beneficiary receiver address token currency asset mint");
+export const AMOUNTS = wordSet("amount lamport sat satoshi wei investment");
+export const PAYEES = wordSet(
+  "to recipient destination payee beneficiary receiver address phone token currency asset mint",
+);
 
 /** Languages in which the caller's text can do anything that the server can. */
 export const CODE_LANGUAGES = wordSet(`javascript js typescript python py shell bash sh zsh powershell lua ruby php perl

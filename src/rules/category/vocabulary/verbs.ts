@@ -49,7 +49,7 @@ const MEANINGS: { category: Category; firm: string; loose: string }[] = [
       finalize apply replace transition promote demote scale upgrade downgrade provision allocate enroll init setup make
       new build draw paint place request respond react vote rate sign rotate crop split group ungroup hide highlight
       protect backup renew extend snooze escalate claim release enqueue emit broadcast dial speak say bind mount unmount
-      embed fix repair optimize compress unzip define mutate expire end input enter deliver spawn launch install handle
+      embed fix repair optimize compress unzip define mutate expire end input enter deliver spawn launch handle
       manage manager lifecycle control upvote updater writer editor creator management arrange assemble adopt advance
       align animate announce attend bump cast checkin clock collapse combine compact consolidate customize dedupe
       deduplicate delegate deny deprecate dim divert dock downvote emulate enforce enlarge establish exclude expedite
@@ -65,12 +65,12 @@ const MEANINGS: { category: Category; firm: string; loose: string }[] = [
   {
     category: "Execute",
     firm: "execute exec eval invoke rerun redeploy",
-    loose: `run trigger deploy dispatch retry replay call compile migrate train backfill materialize inject ${RUNNERS}`,
+    loose: `run trigger deploy dispatch retry replay call compile migrate train backfill materialize inject install ${RUNNERS}`,
   },
   {
     category: "Destructive",
     firm: `delete remove destroy purge erase wipe truncate terminate kill revoke uninstall overwrite prune evict discard
-      expunge shred nuke forget teardown deprovision decommission deregister unregister undeploy obliterate reimage
+      expunge shred nuke forget teardown deprovision unprovision decommission deregister unregister undeploy obliterate reimage
       dissolve disband dismantle unsend cancel abort clear del rm pkill rmdir rmi hdel lrem srem zrem xdel lpop rpop
       spop flushdb flushall`,
     loose: `drop reset flush trash clean cleanup empty rollback void invalidate shutdown kick drain pop redact dispose
@@ -130,13 +130,16 @@ export const LOSSY_VERBS = wordSet(`write replace reset remove clear restore rev
   reboot downgrade ban deactivate compress optimize repair index tidy sweep compact finalize release`);
 
 /** Write verbs that put an end to something, for good when the description says so. */
-export const ENDING_VERBS = wordSet(...LOSSY_VERBS, "archive close merge disable unlink retire");
+export const ENDING_VERBS = wordSet(...LOSSY_VERBS, "archive close merge disable unlink retire offboard anonymize");
 
 /** Words of a name which say that the code or query it is given is looked at, not run. */
 export const INSPECTING_WORDS = wordSet(`explain validate validator verify lint parse format analyze analyse analysis
   check checker plan estimate review scan doc documentation help man optimize convert translate transpile history
   describe suggest recommend generate render diagram highlight detect compare diff dryrun simulate audit advisor
-  complexity example`);
+  complexity example optimization hint suggestion`);
+
+/** Verbs with which a description says the same. */
+export const CHECKING_VERBS = wordSet("analyze analyse validate lint");
 
 export const BUILDING_VERBS = wordSet("build test launch bench benchmark assemble relaunch");
 
