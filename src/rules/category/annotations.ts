@@ -35,8 +35,6 @@ function mayLoseData(decision: Decision, nameWords: string[]): boolean {
   if (decision.category !== "Write") return verb !== "query" && verb !== "search" && !PRODUCING_VERBS.has(verb);
   if (verb === "replace" && nameWords.some((word) => word === "find" || word === "search")) return false;
   if (verb === "write") return nameWords.includes(verb);
-  // Its object is known to be a mere label or reaction.
-  if (decision.words.length > 1 && decision.rule === "category.name") return false;
   if (verb === "edit") return decision.object.includes("file");
   return LOSSY_VERBS.has(verb) || VAGUE_VERBS.has(verb);
 }

@@ -13,6 +13,7 @@ const RUNS_PROJECT = cue`(?:^\W{0,4}(?:it |this (?:tool )?)?(?:runs?|executes?)|
   [\x60'"]?(?:${[...TOOLCHAINS].join("|")}|make|pod|pip|pulumi|terraform) (?:run|build|test|install|verify|seed|up|apply)\b)`;
 const RUNS_IT = /\b(?:tests?|script|program|project|build)\b.*\bby (?:running|executing) (?:it|them)\b/;
 const DEVICES = wordSet("device simulator emulator android ios mac macos desktop phone bundle");
+const OPENING_VERBS = wordSet("open start");
 const OPENING_WORDS = 14;
 
 /** Building, testing or launching software runs whatever code it holds. Building a query or testing a connection does not. */
@@ -34,7 +35,7 @@ export function readBuildOrRun(parsed: ParsedTool, worded: Reading | undefined):
 
 /** To open an app on a device is to launch it. */
 function opensApp({ name, description }: ParsedTool): boolean {
-  const opens = ["open", "start"].includes(verbOf(name)) && ["app", "application"].includes(name?.object.at(-1) ?? "");
+  const opens = OPENING_VERBS.has(verbOf(name)) && ["app", "application"].includes(name?.object.at(-1) ?? "");
   return opens && firstIn(description.words, DEVICES) !== undefined;
 }
 
@@ -49,7 +50,11 @@ function buildingVerb(
   const places = [...nameWords.slice(0, 2), ...nameWords.slice(-1)];
   const verbs = [verbOf(worded), verbOf(name)].filter((verb) => places.includes(verb));
   if (nameWords.includes(verbOf(lead))) verbs.push(verbOf(lead));
-  const isOverruled = lead?.firm && lead.category === "Write" && !BUILDING_VERBS.has(verbOf(lead));
+  const isOverruled =
+    lead?.firm &&
+    lead.category === "Write" &&
+    !BUILDING_VERBS.has(verbOf(lead)) &&
+    !(verbOf(name) === "launch" && OPENING_VERBS.has(verbOf(lead)));
   // A toolchain's subcommand comes last: `cargo_test`.
   const subcommand = firstIn(nameWords.slice(-2, -1), TOOLCHAINS) ? nameWords.slice(-1) : [];
   return isOverruled ? undefined : firstIn([...verbs, ...subcommand], BUILDING_VERBS);

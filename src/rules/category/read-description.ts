@@ -43,6 +43,10 @@ const NAMED_TOOL =
   /(?<=\w (?:to|with|by|before|after|from|for|like)) `?[a-z]{1,20}_\w{1,60}`?(?:(?:,| or| and) `?[a-z]{1,20}_\w{1,60}`?)*/g;
 /** What the caller must hold, not what the tool does: "Scope: sell.orders". */
 const OAUTH_SCOPE = /\bscopes?:\s{0,4}[\w-]{1,40}[.:/]\S{1,200}/gi;
+/** What is watched for, not what is done: "changes (INSERT, UPDATE, DELETE)". */
+const LISTED_EVENTS = /(?<=\b(?:to|for|on|of) (?:\w{1,20} )?(?:changes|events) )\([^()]{1,200}\)/gi;
+/** What comes back, not what is done: "Returns: sell, hold or buy". */
+const RESULTS = /(?<=[.\n]\s{0,20})Returns: [^.\n]{1,200}/g;
 /** Generated descriptions say no more than the name does: "Execute set_speed command". */
 const RUNS_BY_NAME = /^(?:execute|run|call|invoke)s? (?:the )?([\w-]{1,80})(?: (?:command|tool|operation|function))?/i;
 const READ_ONLY = [
@@ -74,6 +78,8 @@ export function readDescription(description: string | undefined, toolName: strin
     .replace(LISTED_TOOL, "")
     .replace(NAMED_TOOL, "")
     .replace(OAUTH_SCOPE, "")
+    .replace(LISTED_EVENTS, "")
+    .replace(RESULTS, "Returns")
     .split(SENTENCE_END)
     .filter((sentence) => /\p{L}/u.test(sentence))
     .slice(0, OPENING_SENTENCES)

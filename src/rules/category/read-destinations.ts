@@ -1,6 +1,6 @@
 import type { ParsedTool } from "./parse-tool.ts";
 import { type Reading, verbOf } from "./reading.ts";
-import { VALUABLES } from "./vocabulary/nouns.ts";
+import { CHAIN_WORDS, COINS, SIGN_IN_WORDS, VALUABLES } from "./vocabulary/nouns.ts";
 import { AMOUNTS, PAYEES } from "./vocabulary/parameters.ts";
 import { MOVING_VERBS, PRODUCING_VERBS } from "./vocabulary/verbs.ts";
 import { firstIn } from "./vocabulary/word-set.ts";
@@ -24,11 +24,22 @@ export function readPayment({ tool, name, description }: ParsedTool): Reading | 
 }
 
 /** `transfer` moves no money in a tool that is described, and never speaks of any. */
-export function isMoneyInNameOnly(reading: Reading, { tool, nameWords, description }: ParsedTool): boolean {
+export function isMoneyInNameOnly(reading: Reading, parsed: ParsedTool): boolean {
+  if (reading.category === "Financial" && isSignInToken(reading, parsed)) return true;
+  const { tool, nameWords, description } = parsed;
   const isTransfer = reading.words[1] === "transfer" && tool.parameters.length > 0;
   if (reading.category !== "Financial" || (reading.firm && !isTransfer) || !description.lead) return false;
   const parameters = tool.parameters.flatMap(({ name }) => wordsOfName(name)).filter((word) => word !== "position");
   return !firstIn([...nameWords, ...parameters, ...description.words, ...reading.object].map(singular), VALUABLES);
+}
+
+/** A token that is minted or exchanged is as often a credential as a coin. */
+function isSignInToken(reading: Reading, { tool, nameWords, description }: ParsedTool): boolean {
+  if (!["mint", "exchange"].includes(verbOf(reading))) return false;
+  const inputs = tool.parameters.flatMap(({ name }) => wordsOfName(name));
+  const words = [...nameWords, ...inputs, ...description.words].map(singular);
+  const isValue = [AMOUNTS, COINS, CHAIN_WORDS].some((set) => firstIn(words, set));
+  return !isValue && words.includes("token") && firstIn(words, SIGN_IN_WORDS) !== undefined;
 }
 
 /** `export_mesh(output_path)` writes a file, though `export_contacts()` only returns text. */

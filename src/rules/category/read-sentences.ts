@@ -22,11 +22,8 @@ import { baseVerb, singular } from "./words.ts";
 
 /** The verb that a description opens with, and those joined to it. */
 export function firstActions(sentences: string[][]): Reading[] {
-  // A word alone is a heading: "Search: …", "Note: …". What follows "Returns:" is a result, and no action.
-  const isResult = (index: number): boolean => index > 1 && sentences[index - 1]?.join() === "returns";
-  const statements = sentences.filter(
-    (words, index) => (words.length > 1 || sentences.length === 1) && !isResult(index),
-  );
+  // A word alone is a heading: "Search: …", "Note: …".
+  const statements = sentences.filter((words) => words.length > 1 || sentences.length === 1);
   const buried = midSentenceActions(statements[0] ?? []);
   for (const [position, words] of statements.entries()) {
     const start = words.findIndex((_, index) => !isPreamble(words, index));

@@ -19,7 +19,7 @@ const MOVED_AMOUNT =
 const CHANGING_PLAN = wordSet("upgrade change switch subscribe");
 const ORDERING = wordSet("create new start book reserve renew subscribe upgrade register");
 const PAYMENT_MEANS = /payment_?(?:method|source)(?:_?id)?$|card_?(?:number|token)$|^payment\.amount$/i;
-const PAYERS = wordSet("customer method card mandate account token source");
+const PAYERS = wordSet("customer method card mandate account token source profile");
 const PAYER = source`(?:the|your|their|a|an) (?:[\w']+ ){0,2}(?:card|account|customer|wallet|balance|payment method|user)\b`;
 /** What a tool's own sentences say that a call does, under the word that is cited for it. */
 const SPENDING = {

@@ -114,3 +114,8 @@ export const NOT_PROGRAMS = wordSet(`connection connectivity credential auth aut
 export const CONNECTIONS = wordSet(
   "connection connectionid session credential token state client cache link cookie lock",
 );
+
+/** Words which show that a token is a credential. */
+export const SIGN_IN_WORDS = wordSet(
+  "oauth auth authorization authentication jwt bearer credential refresh lived embedding login",
+);

@@ -17,16 +17,16 @@ export interface Pairing {
 }
 
 const COINS = [...COIN_NAMES, "native"].join(" ");
-const MONEY = `money fund payment payout refund charge cash remittance ach wire withdrawal tip donation ${COINS}`;
+const MONEY = `money fund payment payout refund charge cash remittance ach wire withdrawal tip donation pix ${[...COIN_NAMES].join(" ")}`;
 const PAYMENTS = `payment payout payin refund charge withdrawal transfer remittance donation settlement disbursement
-  repayment redemption topup recharge reimbursement cashout pix`;
+  repayment redemption topup recharge reimbursement cashout`;
 const DEALS = "trade swap purchase bet wager bid buy sell";
 /** Things about money that move none. */
 const FINANCIAL_RECORDS = `method template quote estimate preview simulation request reminder receipt report note
   notification alert email message webhook rule policy setting config configuration term schedule plan address
   category tag comment metadata list watchlist history status record log url page form screenshot journal
-  type profile reason account key snippet otp evidence provider gateway integration limit option
-  instruction document attachment summary view widget field label source terminal`;
+  type profile reason account key snippet otp evidence provider gateway integration
+  document attachment summary view widget field label source terminal`;
 /** These move none wherever they stand: a "draft payment", a "link de pagamento". */
 const REHEARSED = "draft unsigned sample example simulated link qr";
 const CODE = `code script command cmd shell bash powershell terminal javascript js python sql cypher graphql snippet
@@ -75,6 +75,8 @@ export const PAIRINGS: Pairing[] = [
   // With an article the word is a verb: "Order a server".
   pair("Financial", "order", "a an new"),
   money("credit debit", "a an the", "status"),
+  money("initiate schedule", "pix"),
+  money("transfer", "native"),
   money("issue grant", "credit", "note memo"),
   money("reverse capture authorize settle", "transaction sale debit authorization", "sql database"),
   money("convert exchange", "fund balance dust"),
@@ -125,7 +127,7 @@ export const PAIRINGS: Pairing[] = [
   pair("Write", "spawn", "actor entity object npc mob character prefab"),
   pair("Write", "pop", "stash directory"),
   pair("Write", "cancel", "timer watch"),
-  pair("Write", "deploy install", "rule dashboard certificate cert key profile font template license licence"),
+  pair("Write", "deploy install", "rule dashboard certificate cert key profile font license licence", "manager"),
   pair("Write", "execute", "keyboard shortcut hotkey click scroll gesture"),
   pair("Write", "resolve", "thread issue incident alert comment conversation ticket conflict discussion error"),
   pair(
@@ -143,7 +145,7 @@ export const PAIRINGS: Pairing[] = [
   pair("Write", "print", "job label printer 3mf stl"),
   pair("Write", "track watch", "event issue repository thread"),
 
-  pair("Destructive", "write replace", "file object blob", "text string line block append"),
+  pair("Destructive", "write replace", "file object blob", "text string str line block append"),
   {
     ...pair("Destructive", "restore revert recover", "backup snapshot database checkpoint point", "trash"),
     isWide: true,
@@ -202,7 +204,7 @@ export const PAIRINGS: Pairing[] = [
     "Execute",
     "run execute evaluate eval inject interpret perform",
     CODE,
-    "review analysis audit search inspection scan",
+    "review analysis audit search inspection scan quality",
   ),
   pair("Execute", "send", "command cmd script sql graphql shell terminal"),
   { ...pair("Execute", "send type", "tmux terminal shell pty", "signal"), isWide: true },

@@ -135,7 +135,7 @@ export const ENDING_VERBS = wordSet(...LOSSY_VERBS, "archive close merge disable
 /** Words of a name which say that the code or query it is given is looked at, not run. */
 export const INSPECTING_WORDS = wordSet(`explain validate validator verify lint parse format analyze analyse analysis
   check checker plan estimate review scan doc documentation help man optimize convert translate transpile history
-  describe suggest recommend generate render diagram highlight detect compare diff dryrun simulate audit advisor
+  describe suggest recommend generate render visualize diagram highlight detect compare diff dryrun simulate audit advisor
   complexity example optimization hint suggestion`);
 
 /** Verbs with which a description says the same. */
