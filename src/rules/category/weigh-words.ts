@@ -3,9 +3,10 @@ import { adjustedByContext } from "./adjust-by-context.ts";
 import { isUsedAsNoun } from "./name-as-noun.ts";
 import type { ParsedTool } from "./parse-tool.ts";
 import { by, type Decision, outranks, type Reading, verbOf, worstOf } from "./reading.ts";
-import { CALLED, CONJUNCTIONS, PREPOSITIONS } from "./vocabulary/nouns.ts";
+import { CALLED, CONJUNCTIONS, DETERMINERS, PREPOSITIONS } from "./vocabulary/nouns.ts";
 import { CARRYING_VERBS, ENDING_VERBS, ERASING_VERBS, RUNNING_NOUNS, VAGUE_VERBS, VERBS } from "./vocabulary/verbs.ts";
 import { firstIn, wordSet } from "./vocabulary/word-set.ts";
+import { baseVerb, wordsOf } from "./words.ts";
 
 const JOINING_WORDS = wordSet(...CONJUNCTIONS, ...PREPOSITIONS);
 
@@ -37,7 +38,17 @@ function weigh(parsed: ParsedTool): Decision | undefined {
     each.category === "Write" || isSecondStep(each, lead) || verbOf(each) === verbOf(named);
   const described = said([lead, ...joined.filter(counts)]);
   if (!described || described.category === named.category) return { ...named, firm: lead.firm };
-  return prefersDescription(named, described) ? described : named;
+  // "Get ready. Reset the store": a later sentence bears the name out.
+  const isBorneOut =
+    isDangerous(named.category) && !outranks(described, named) && opensASentence(verbOf(named), parsed);
+  return !isBorneOut && prefersDescription(named, described) ? described : named;
+}
+
+function opensASentence(verb: string, { description }: ParsedTool): boolean {
+  return description.statements.slice(1).some((sentence) => {
+    const [first = "", second = ""] = wordsOf(sentence);
+    return baseVerb(first) === verb && DETERMINERS.has(second);
+  });
 }
 
 /** The description may know the object of the name's own verb: `transfer`, "Transfer a file". */

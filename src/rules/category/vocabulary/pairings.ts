@@ -75,7 +75,7 @@ export const PAIRINGS: Pairing[] = [
   // With an article the word is a verb: "Order a server".
   pair("Financial", "order", "a an new"),
   money("credit debit", "a an the", "status"),
-  money("initiate schedule", "pix"),
+  money("initiate schedule refund", "pix"),
   money("transfer", "native"),
   money("issue grant", "credit", "note memo"),
   money("reverse capture authorize settle", "transaction sale debit authorization", "sql database"),
@@ -196,7 +196,7 @@ export const PAIRINGS: Pairing[] = [
     "load",
     "file doc document skill context memory page image url content history more guide instruction schema",
   ),
-  pair("Read", "make send perform issue", "get head option trace", "post put patch delete"),
+  { ...pair("Read", "make send perform issue", "get head option trace", "post put patch delete"), isLast: true },
   pair("Read", "add", "number integer", "phone page line"),
   pair("Read", "select", "query record row"),
 
