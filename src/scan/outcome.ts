@@ -5,6 +5,7 @@ import type { Listing } from "../model/origin.ts";
 import type { UnknownReason } from "../model/result.ts";
 import type { Upstreams } from "../sources/upstreams.ts";
 import type { DownloadStore } from "./repository/shared-download.ts";
+import type { SharedAnswers } from "./shared-answers.ts";
 
 export interface ScanContext {
   upstreams: Upstreams;
@@ -18,6 +19,8 @@ export interface ScanContext {
   wantsActivity?: boolean;
   /** Given by a crawl, whose scans of one repository share a download. It also has GitHub asked in GraphQL. */
   downloads?: DownloadStore;
+  /** Given by a command that scans several artefacts at one time. */
+  shared?: SharedAnswers;
   /** For files on disk: whether their settings fetch a dependency from a private index. No public one is then asked for it. */
   isPrivate?(ecosystem: "npm" | "pypi", name: string): Promise<boolean>;
   onProgress?(step: string): void;

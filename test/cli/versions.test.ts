@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { pythonServer } from "../standins/files.ts";
 import { NpmStandIn } from "../standins/npm.ts";
+import { OsvStandIn } from "../standins/osv.ts";
 import { PypiStandIn } from "../standins/pypi.ts";
 import { serveAll } from "../standins/serve.ts";
 import { scratchMachine } from "../support/cli.ts";
@@ -55,6 +56,24 @@ test("stack judges the release that each runner would choose", async () => {
   const { json } = await machine.run(["stack", "--json"]);
   expect(json.servers.map(outcome)).toEqual(Object.values(expected));
   expect(json.servers[0]).toMatchObject({ version: null, findings: [{ rule: "config.unpinned" }] });
+});
+
+test("servers with one dependency ask once for its version and its advisory, and each shows it", async () => {
+  const [npm, osv] = [new NpmStandIn(), new OsvStandIn().add("GHSA-aaaa", { package: "npm:tide-table" })];
+  const names = ["ebb", "flow", "neap"];
+  await npm.publish({ name: "tide-table", version: "1.4.0" });
+  for (const name of names) {
+    const dependencies = { "@modelcontextprotocol/sdk": "^1.0.0", "tide-table": "^1.0.0" };
+    await npm.publish({ name, tools: ["get_tide"], manifest: { dependencies } });
+  }
+  const served = await serveAll(npm, osv);
+  onTestFinished(served.close);
+  const machine = scratchMachine(served.settings);
+  machine.write("project/.mcp.json", config(names.map((name) => `npx ${name}`)));
+  const { json } = await machine.run(["stack", "--json"]);
+  expect(json.servers.map(({ report }) => report.advisories.items[0].id)).toEqual(names.map(() => "GHSA-aaaa"));
+  const asked = [...npm.requests, ...osv.requests].map(({ path }) => path);
+  expect(asked.filter((path) => /tide-table|GHSA/.test(path))).toEqual(["/tide-table/latest", "/v1/vulns/GHSA-aaaa"]);
 });
 
 test("precheck and the hook resolve a range too", async () => {

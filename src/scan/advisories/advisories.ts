@@ -8,6 +8,7 @@ import { lowestVersion, pinnedVersion } from "../../sources/versions.ts";
 import { mapLimited } from "../map-limited.ts";
 import { dependencyId, installedVersion, sourceOf } from "../packages/resolve-dependency.ts";
 import type { ScanJob } from "../scan-job.ts";
+import { askOnce } from "../shared-answers.ts";
 import { readAdvisories, type Subject } from "./advisory-records.ts";
 
 /** The names under which `checkAdvisories` notes what it could not do. */
@@ -78,7 +79,10 @@ async function dependencySubjects(job: ScanJob, osv: Upstream, dependencies: Dep
 async function resolve(job: ScanJob, dependency: Dependency): Promise<string | undefined> {
   const source = sourceOf(dependency);
   if (!job.context.upstreams[source]) return undefined;
-  return job.attempt("dependency versions", source, (registry) => installedVersion(registry, dependency));
+  const key = `${dependencyId(dependency)} ${dependency.range}`;
+  return job.attempt("dependency versions", source, (registry) =>
+    askOnce(job.context.shared?.versions, key, () => installedVersion(registry, dependency)),
+  );
 }
 
 /** The lowest version in a range may be free of what was found in the version that an install gets. */

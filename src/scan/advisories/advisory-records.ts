@@ -15,6 +15,7 @@ import { inRange } from "../../sources/versions.ts";
 import { mapLimited } from "../map-limited.ts";
 import { dependencyId } from "../packages/resolve-dependency.ts";
 import type { ScanJob } from "../scan-job.ts";
+import { askOnce } from "../shared-answers.ts";
 
 const MOST_RECORDS = 60;
 
@@ -42,7 +43,7 @@ export async function readAdvisories(job: ScanJob, osv: Upstream, subjects: Subj
   const unread = matches.length - MOST_RECORDS;
   if (unread > 0) job.skip("advisories", `${counted(unread, "more advisory", "more advisories")} went unread`);
   const accounts = await mapLimited(matches.slice(0, MOST_RECORDS), async ({ subject, id }) => {
-    const record = await fetchAdvisory(osv, id);
+    const record = await askOnce(job.context.shared?.advisories, id, () => fetchAdvisory(osv, id));
     return record.withdrawn ? [] : [await accountOf(record, subject)];
   });
   return withoutAliases(accounts.flat());

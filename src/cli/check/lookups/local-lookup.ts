@@ -5,6 +5,7 @@ import type { Result } from "../../../model/result.ts";
 import { foundResult } from "../../../rules/verdict.ts";
 import type { ScanContext, ScanOutcome } from "../../../scan/outcome.ts";
 import { scan } from "../../../scan/scan.ts";
+import { SharedAnswers } from "../../../scan/shared-answers.ts";
 import { problemOf } from "../../report-error.ts";
 import { cachedReport, cacheReport } from "../../state/report-cache.ts";
 import type { Checked, CheckOptions, Lookup } from "../checked.ts";
@@ -17,6 +18,7 @@ const RECHECKS_AT_ONCE = 4;
 
 export function localLookup({ progress, starter }: CheckOptions): Lookup {
   const upstreams = localUpstreams();
+  const shared = new SharedAnswers();
   const [firstScans, rechecks] = [pLimit(1), pLimit(RECHECKS_AT_ONCE)];
   const scans = new Map<string, Promise<Checked>>();
   return (queries) => {
@@ -27,7 +29,7 @@ export function localLookup({ progress, starter }: CheckOptions): Lookup {
         progress?.show(`${queries.length > 1 ? `[${done + 1}/${queries.length}] ` : ""}${name}: ${step}`);
       const start = (known: Evidence | undefined): Promise<Checked> =>
         (known ? rechecks : firstScans)(() =>
-          scanOrStandIn(target, { upstreams, known, now: new Date().toISOString(), onProgress }, starter),
+          scanOrStandIn(target, { upstreams, shared, known, now: new Date().toISOString(), onProgress }, starter),
         );
       const result = scans.get(name) ?? start(cachedEvidence(target));
       scans.set(name, result);
