@@ -14,7 +14,8 @@ const ERASES = cue`^\W{0,8}(?:(?:warning|caution|note)\W{1,6})?(?:destructive\s?
   \b(?:all|its|their) (?:\w+ ){0,3}(?:data|files|contents?|records) (?:is|are|will be) (?:permanently )?(?:erased|wiped|
   destroyed|deleted|lost)\b|\b(?:data|files|contents) (?:is|are|will be) (?:overwritten|replaced)\b|
   , (?:permanently )?(?:deleting|erasing|wiping|destroying) \w|, (?:replacing|overwriting) all (?:existing|current|data|contents?)\b|
-  , discarding (?:all |any |the )?(?:local|uncommitted|unsaved|existing|its)\b`;
+  (?:, discarding|\bdiscards) (?:all |any |the )?(?:local|uncommitted|unsaved|existing|its)\b|
+  ^(?:completely|fully) (?:replace|overwrite)s? (?:\w+ ){0,2}(?:data|contents?)\b`;
 const DELETES = /\b(?:deletes|erases|wipes|destroys)\b/;
 const REPLACES_FILE =
   /\b(?:overwrit(?:es|ing)|replac(?:es|ing)) (?:it if|(?:the|any|an) (?:existing |whole |entire )file)/;

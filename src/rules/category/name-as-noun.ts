@@ -2,6 +2,7 @@ import { isDangerous } from "../../model/scales.ts";
 import type { ParsedTool } from "./parse-tool.ts";
 import { type Reading, verbOf } from "./reading.ts";
 import { CALLED, CONJUNCTIONS, INFORMATION } from "./vocabulary/nouns.ts";
+import { ACTION_HOLDERS } from "./vocabulary/parameters.ts";
 import { STORING_VERBS, VERBS } from "./vocabulary/verbs.ts";
 import { firstIn, wordSet } from "./vocabulary/word-set.ts";
 import { singular, wordsOf } from "./words.ts";
@@ -31,9 +32,11 @@ export function isUsedAsNoun(named: Reading, { nameWords, description }: ParsedT
   if (!isLoose || named.words.length > 1) return false;
   // `call_answer`, "Answer an incoming call".
   if (word === "call") return !firstIn([...nameWords, ...description.words], CALLED_IN_CODE);
-  // `drop_shadow`, "Add a drop shadow".
+  // `drop_shadow`, "Add a drop shadow"; `firewall_drop`, "Add a drop rule".
   const next = singular(nameWords[nameWords.indexOf(word) + 1] ?? "");
-  return STORING_VERBS.has(verbOf(lead)) && opening[position + 1] === next && !OCCASIONS.has(next);
+  const qualified = opening[position + 1] ?? "and";
+  const qualifies = ACTION_HOLDERS.has(qualified) || (qualified === next && !OCCASIONS.has(next));
+  return STORING_VERBS.has(verbOf(lead)) && qualifies;
 }
 
 /** A plural, or a word for information. */

@@ -83,7 +83,8 @@ function runStatement(parsed: ParsedTool): string | undefined {
     nameWords.some((word) => ["profile", "benchmark"].includes(word) && nameWords.at(-1) !== word) ||
     clauses.some((clause) => REALLY_RUNS.test(clause) && !NOT_RUN.test(clause));
   // A tool that checks statements names those that write, and runs none.
-  const looks = explains || CHECKING_VERBS.has(verbOf(description.lead));
+  const isAdvice = description.lead?.category === "Read" && nameWords.includes("optimize");
+  const looks = explains || isAdvice || CHECKING_VERBS.has(verbOf(description.lead));
   return runs || (language && !looks && admitsWrites(parsed)) ? (language ?? "statement") : undefined;
 }
 

@@ -61,7 +61,7 @@ const ALSO_WRITES = [
 ];
 const IRREVERSIBLE = cue`\b(?:this|it)(?: action| operation)? (?:cannot be reversed|
   is (?:\w+ and )?permanent)|\b(?:is|are|be) permanently lost\b|\bcannot be (?:undone|recovered)\b|
-  (?<!not )\birreversibl[ey]\b`;
+  (?<!not )\birreversibl[ey]\b|^permanently\b`;
 const DRY_RUN_PHRASE = /\bwithout actually (?:creating|applying|changing|saving|sending|making|updating|writing)\b/i;
 const WRITING_STATEMENT = /\b(?:INSERT|UPDATE|DELETE|DROP|DDL|DML|ALTER|WRITE|MERGE|TRUNCATE|CREATE)\b/;
 /** "For INSERT or UPDATE, use write_query." */

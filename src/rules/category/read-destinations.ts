@@ -27,7 +27,7 @@ export function readPayment({ tool, name, description }: ParsedTool): Reading | 
 export function isMoneyInNameOnly(reading: Reading, parsed: ParsedTool): boolean {
   if (reading.category === "Financial" && isSignInToken(reading, parsed)) return true;
   const { tool, nameWords, description } = parsed;
-  const isTransfer = reading.words[1] === "transfer" && tool.parameters.length > 0;
+  const isTransfer = reading.words[1] === "transfer" && verbOf(reading) !== "approve" && tool.parameters.length > 0;
   if (reading.category !== "Financial" || (reading.firm && !isTransfer) || !description.lead) return false;
   const parameters = tool.parameters.flatMap(({ name }) => wordsOfName(name)).filter((word) => word !== "position");
   return !firstIn([...nameWords, ...parameters, ...description.words, ...reading.object].map(singular), VALUABLES);

@@ -130,7 +130,9 @@ function sourceLanguage(kind: string, said: string[], parsed: ParsedTool): strin
   const around = isPlainRead(parsed) ? said : [...said, ...openingOf(parsed)];
   const language = firstIn(around, PROGRAMMING_LANGUAGES);
   if (kind !== "code" && kind !== "snippet") return firstIn(around, RUNNING) && language;
-  return firstIn(said, RUNNING) || (language && !isPlainRead(parsed)) ? kind : undefined;
+  // A status code may be "RUN" or "STOP".
+  const runs = firstIn(said, RUNNING) && (language || !said.includes("status"));
+  return runs || (language && !isPlainRead(parsed)) ? kind : undefined;
 }
 
 /** `mysql_query`, when static reading gave no parameters. */

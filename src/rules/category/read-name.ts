@@ -3,6 +3,7 @@ import { CONJUNCTIONS, INFORMATION, PREPOSITIONS } from "./vocabulary/nouns.ts";
 import {
   CARRYING_VERBS,
   DRY_RUN_VERBS,
+  INSPECTING_WORDS,
   PRODUCING_VERBS,
   PRODUCT_VERBS,
   RUNNING_NOUNS,
@@ -95,7 +96,9 @@ function readLoose(known: Reading[], readings: (Reading | undefined)[]): Reading
   const [first] = readings;
   const last = readings.at(-1);
   if (last?.category === "Destructive" && first?.category !== "Read") return last;
-  if (last?.category === "Execute" && !first) return last;
+  // In `acme_format_sql` the last word is what is looked at.
+  const isLookedAt = RUNNING_NOUNS.has(verbOf(last)) && INSPECTING_WORDS.has(verbOf(readings.at(-2)));
+  if (last?.category === "Execute" && !first && !isLookedAt) return last;
   const [opening, second] = known;
   return RUNNING_NOUNS.has(verbOf(opening)) && second && !CARRYING_VERBS.has(verbOf(second)) ? second : opening;
 }

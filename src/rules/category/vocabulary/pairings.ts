@@ -41,7 +41,7 @@ const LOOKUPS = `search lookup report analysis check diagnostic audit comparison
   prometheus loki lucene`;
 const DECORATIONS = `reaction emoji label tag approval presence unread assignee reviewer watcher follower star
   bookmark favorite favourite like
-  highlight breakpoint background watermark filter selection formatting focus cart vote pin noise color colour mark blur effect`;
+  highlight breakpoint watchpoint background watermark filter selection formatting focus cart vote pin noise color colour mark blur effect`;
 
 /** The first that fits wins. */
 export const PAIRINGS: Pairing[] = [
@@ -55,7 +55,7 @@ export const PAIRINGS: Pairing[] = [
     "file data call ownership domain recipient zone rate",
   ),
   money(
-    "place create generate submit execute post new make send confirm amend replace modify edit fill complete process",
+    "place create generate initiate submit execute post new make send confirm amend replace modify edit fill complete process",
     "order checkout purchaseorder",
     "work change execution sort tab layer z column session branch fulfillment fulfilment",
   ),
@@ -127,7 +127,12 @@ export const PAIRINGS: Pairing[] = [
   pair("Write", "spawn", "actor entity object npc mob character prefab"),
   pair("Write", "pop", "stash directory"),
   pair("Write", "cancel", "timer watch"),
-  pair("Write", "deploy install", "rule dashboard certificate cert key profile font license licence", "manager"),
+  pair(
+    "Write",
+    "deploy install",
+    "rule dashboard certificate cert key profile font license licence breakpoint watchpoint",
+    "manager",
+  ),
   pair("Write", "execute", "keyboard shortcut hotkey click scroll gesture"),
   pair("Write", "resolve", "thread issue incident alert comment conversation ticket conflict discussion error"),
   pair(
@@ -221,7 +226,7 @@ export const PAIRINGS: Pairing[] = [
   pair("Execute", "deploy", "contract app application service site website function stack project container"),
   pair("Execute", "trigger", "deploy redeploy"),
   pair("Execute", "launch", JOBS, "configuration config"),
-  pair("Execute", "play fire", "job pipeline workflow"),
+  pair("Execute", "play fire", "job pipeline workflow macro"),
   pair("Execute", "serve", "project site app"),
   pair("Execute", "flash", "firmware board binary image device sketch elf hex"),
   pair("Execute", "upload", "firmware sketch"),
@@ -251,6 +256,7 @@ export const PAIRINGS: Pairing[] = [
     "index",
   ),
   pair("Execute", "apply complete", "migration terraform sql tuning"),
+  { ...pair("Execute", "apply", "run deployment"), isLast: true },
   pair(
     "Execute",
     "install",

@@ -60,7 +60,7 @@ const MEANINGS: { category: Category; firm: string; loose: string }[] = [
       supersede sweep tidy touch trim tune unroll vacuum wake whitelist allowlist blacklist zip zoom ack perform act
       interact load author quit exit paste boot begin initiate continue ignore suppress ensure bookmark impersonate blur
       overlay upscale enhance hangup rescue reprocess dub censor award cordon taint deallocate retract rebalance settle
-      anonymize increase decrease inline unload opt cut nest deselect contest wrap unwrap`,
+      anonymize increase decrease inline unload opt cut nest deselect contest wrap unwrap flash`,
   },
   {
     category: "Execute",
@@ -130,7 +130,10 @@ export const LOSSY_VERBS = wordSet(`write replace reset remove clear restore rev
   reboot downgrade ban deactivate compress optimize repair index tidy sweep compact finalize release`);
 
 /** Write verbs that put an end to something, for good when the description says so. */
-export const ENDING_VERBS = wordSet(...LOSSY_VERBS, "archive close merge disable unlink retire offboard anonymize");
+export const ENDING_VERBS = wordSet(
+  ...LOSSY_VERBS,
+  "archive close merge disable unlink retire offboard anonymize undo",
+);
 
 /** Words of a name which say that the code or query it is given is looked at, not run. */
 export const INSPECTING_WORDS = wordSet(`explain validate validator verify lint parse format analyze analyse analysis
