@@ -1,5 +1,7 @@
 export const READING_VERB = /(?:^|[^a-z]|\\b)select(?![a-z])/i;
-export const WRITING_VERB = /(?:^|[^a-z]|\\b)(?:insert|drop|truncate)(?![a-z])/i;
+export const WRITING_VERB = /(?:^|[^a-z]|\\b)(?:insert|drop|truncate)(?![a-z])|\|delete\b/i;
+/** Code that refuses writes names these. Code that names only `INSERT` and `UPDATE` is after something else. */
+export const DELETING_VERB = /(?:^|[^a-z]|\\b)(?:drop|truncate)(?![a-z])|\|delete\b/i;
 /** Anything in a pattern that lets a quote or a shell's operator through. */
 const LETS_SYNTAX_THROUGH = /\[\^|\\[SWD]|[;&`'"]|(?<!\\)\./;
 const LONGEST_PATTERN = 400;

@@ -5,12 +5,16 @@ import { wordsIn } from "./text.ts";
 import { isUpkeep } from "./upkeep.ts";
 
 const TEMPORARY = /^(?:te?mp|temporary|ephemeral)$/;
+/** An API spells these as deletions, and nothing is lost by them. */
+const TAKES_BACK =
+  /^_?(?:dismiss|detach|leave|un(?:assign|block|follow|like|lock|mute|pin|star|subscribe|watch))(?![a-z])/i;
 
 /** An effect as it is stored. Some mean something else beside another of the same handler. */
 export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): Effect {
   const {
     subject: _subject,
     operands: _operands,
+    outputs: _outputs,
     programPath: _programPath,
     carriesCode: _carriesCode,
     branch: _branch,
@@ -35,6 +39,8 @@ function ofProcess(
 ): Partial<Effect> {
   if (!controlled && /^git (?:reset|clean)$/.test(target) && all.some((other) => other.target === "git clone"))
     return { internal: true };
+  if (!controlled && target === "rm" && operands.length > 0 && operands.every((path) => isScratch(path, all)))
+    return { internal: true };
   // "<>" is a path of which nothing is known, and so is like any other.
   const run = [programPath === "<>" ? undefined : programPath, carriesCode ? operands[0] : undefined];
   const saved = all.find(
@@ -47,7 +53,11 @@ function ofFile(
   { kind, controlled, fromInput, internal, subject, isCleanUp, isCallersPath, branch }: Occurrence,
   all: readonly Occurrence[],
 ): Partial<Effect> {
+  if (kind === "file-delete" && isScratch(subject ?? "", all)) return { internal: true };
   if (!controlled) {
+    // A script that is saved under a name of the code's own, and then run, is judged as what it runs.
+    if (kind === "file-write" && all.some((other) => other.carriesCode && other.operands?.[0] === subject))
+      return { internal: true };
     // A file that is written and deleted is scratch. One that is read, and written with no input, is being made if missing.
     const twins = kind === "file-delete" ? ["file-write"] : ["file-delete", fromInput ? "" : "file-read"];
     const isSame = (other: Occurrence): boolean =>
@@ -72,6 +82,14 @@ function ofFile(
   return { internal: isHalfWritten || (internal && isOwn) || undefined };
 }
 
+/** The code has a part in its name, and has a program make it. In a temporary folder, any use of it by a program will do. */
+function isScratch(path: string, all: readonly Occurrence[]): boolean {
+  if (!/\w/.test(nameOf(path).replace(/<[^>]*>/g, "")) || isOthersFile(path)) return false;
+  const isMadeBy = ({ outputs = [], operands = [], access }: Occurrence): boolean =>
+    outputs.includes(path) || (path.startsWith("/tmp/") && access !== "delete" && operands.includes(path));
+  return all.some(isMadeBy);
+}
+
 function nameOf(path = ""): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
@@ -86,6 +104,7 @@ function ofDeletion(deletion: Occurrence, all: readonly Occurrence[]): Partial<E
   if (target === "DELETE" && kind === "database" && subject !== undefined && isReplaced) return { access: "write" };
   if (kind === "network" && all.some((other) => isPartOfUpdate(deletion, other) && !isUpkeep(other, all)))
     return { access: "write" };
+  if (kind === "network" && deletion.helpers?.some((name) => TAKES_BACK.test(name))) return { access: "write" };
   // What the handler makes for its own use and then deletes, such as a login for one connection, is nobody's loss.
   const isTemporary = wordsIn(deletion.helpers?.join(" ") ?? "").some((word) => TEMPORARY.test(word));
   if (kind === "network" && isTemporary && all.slice(0, at).some(isPost)) return { access: "write" };

@@ -11,6 +11,8 @@ export interface Unplaced extends Omit<Effect, "location" | "path"> {
   isCleanUp?: boolean;
   /** For a program: its arguments, spelled as a file's `subject` is. The one that it runs as a script comes first. */
   operands?: string[];
+  /** For a program: those of them that it is told to make. */
+  outputs?: string[];
   /** For a program: its own file, spelled in the same way. */
   programPath?: string;
   /** Whether a program runs its first operand, or whether the caller is free to write anything into a file. */

@@ -7,9 +7,12 @@ import {
   isInterpreter,
   isShell,
   LAUNCHERS,
+  NAMES_OUTPUT,
   programName,
   RUNS_COMMAND,
+  SSH_TAKES_VALUE,
   TAKES_VALUE,
+  WRITES_LAST_WORD,
 } from "./programs.ts";
 import { fixedText, HOLE, hasFreeInput, hasInput, namesIn, sketchOf, splitText, subjectOf, type Text } from "./text.ts";
 
@@ -29,6 +32,7 @@ export function shellEffect(command: Text, stdin: Text = []): Unplaced {
     access,
     internal: !hasInput(command) && commands.length > 0 && commands.every(({ internal }) => internal),
     operands: commands.flatMap(({ operands = [] }) => operands),
+    outputs: commands.flatMap(({ outputs = [] }) => outputs),
     carriesCode: commands[0]?.carriesCode,
     programPath: commands.at(-1)?.programPath,
   });
@@ -62,7 +66,7 @@ function commandEffect(all: readonly Text[], stdin: Text): Unplaced {
     (RUNS_COMMAND.test(target ?? "") && hasFreeInput(commandAfter(target, rest, operands))) ||
     (program === "awk" && hasFreeInput(operands[0] ?? [])) ||
     rest.some((word, index) => hasFreeInput(word) && isCodeOption(program, sketchOf(rest[index - 1] ?? []), index)) ||
-    (program === "ssh" && operands.slice(1).slice(-1).some(hasFreeInput)) ||
+    remoteCommand(program, target, rest, operands).some(hasFreeInput) ||
     (isInterpreter(program) && isGivenCode(program, rest, stdin));
   // One file that the code itself names is no sweeping loss.
   const isOneFile =
@@ -75,6 +79,7 @@ function commandEffect(all: readonly Text[], stdin: Text): Unplaced {
     access,
     internal: target === "rm" && !operands.some(hasInput) && operands.every(isUpkeep),
     operands: operands.map(subjectOf),
+    outputs: outputsOf(program, rest).map(subjectOf),
     programPath: subjectOf(first),
     carriesCode:
       (isInterpreter(program) || program === HOLE) && !rest.some((word) => introducesCode(program, sketchOf(word))),
@@ -113,6 +118,22 @@ function commandAfter(target: string | undefined, words: readonly Text[], operan
   const script = words.findIndex((word, index) => sketchOf(word) === "-c" && isShell(sketchOf(words[index - 1] ?? [])));
   if (script >= 0) return words[script + 1] ?? [];
   return operands[/^(?:adb|p?npm) /.test(target ?? "") ? 1 : 2] ?? [];
+}
+
+/** `ssh` and `adb shell` join their words into one line, which a shell reads on the other side. */
+function remoteCommand(program: string, target: string | undefined, words: readonly Text[], operands: Text[]): Text[] {
+  if (target === "adb shell") return operands.slice(1);
+  if (program !== "ssh") return [];
+  const isOption = (word: Text, index: number): boolean =>
+    sketchOf(word).startsWith("-") || SSH_TAKES_VALUE.test(sketchOf(words[index - 1] ?? []));
+  const host = words.findIndex((word, index) => !isOption(word, index));
+  return host < 0 ? [] : words.slice(host + 1);
+}
+
+/** The files that a program is told to make. */
+function outputsOf(program: string, words: readonly Text[]): Text[] {
+  if (WRITES_LAST_WORD.has(program)) return words.filter((word) => !sketchOf(word).startsWith("-")).slice(-1);
+  return words.filter((_, index) => NAMES_OUTPUT.test(sketchOf(words[index - 1] ?? [])));
 }
 
 /** The caller gives the code after an option, names the script, or writes to an interpreter that has no script. */

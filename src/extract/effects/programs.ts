@@ -29,6 +29,10 @@ export const TAKES_VALUE =
   /^(?:-[CcnsHR]|--(?:git-dir|work-tree|namespace|context|kubeconfig|prefix|profile|region|repo))$/;
 /** Subcommands whose remaining words are a command to run. */
 export const RUNS_COMMAND = /^(?:(?:docker|podman|kubectl|oc|npm|pnpm) exec|adb shell|tmux send-keys)$/;
+export const SSH_TAKES_VALUE = /^-[BbcDEeFIiJLlmOopQRSWw]$/;
+/** Where a program puts what it makes. */
+export const NAMES_OUTPUT = /^(?:-[oO]|--?out(?:put)?(?:-?(?:file|dir))?|>)$/;
+export const WRITES_LAST_WORD = words("ffmpeg convert magick sox screencapture pdftotext");
 
 const NOUN_FIRST = words("gh glab aws gcloud az docker podman");
 const DELETING_PROGRAMS = words("rm rmdir del erase rd unlink shred remove-item dropdb mkfs");

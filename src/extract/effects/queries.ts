@@ -21,7 +21,7 @@ const SHAPE = anyOf([
 const READ_ONLY = /\bREAD ONLY\b|\bQUERY_ONLY\b|TRANSACTION_READ_ONLY/;
 /** An update that only notes when or how often a row was read. */
 const NOTES_USE =
-  /^UPDATE \S+ SET (?:\w{0,30}(?:ACCESS(?:ED|_COUNT)|LAST_(?:USED|SEEN)|HITS?|(?:USE|USAGE|VIEW)_COUNT)(?:_\w{1,12})? ?=[^,=]{1,80}?(?:, ?| (?=WHERE)))+WHERE /;
+  /^UPDATE \S+ SET (?:\w{0,30}(?:ACCESS(?:ED)?|LAST_(?:USED|SEEN)|HITS?|(?:USE|USAGE|VIEW|ACCESS)_COUNT|UPDATED_AT)(?:_\w{1,12})? ?=[^,=]{1,80}?(?:, ?| (?=WHERE)))+WHERE /;
 const STORE_DELETES = /^(?:findOneAndDelete|findByIdAnd(?:Delete|Remove)|flush(?:all|db)|[hx]del)$/i;
 const STORE_WRITES =
   /^(?:findOneAnd(?:Update|Replace)|findByIdAndUpdate|bulkWrite|[hm]set|setex|[lr]p(?:ush|op)|[sz]rem|[sz]pop\w*|expire|[szx]add|incr|decr)$/i;

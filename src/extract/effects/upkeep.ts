@@ -8,6 +8,12 @@ const PREPARES = /^(?:ensure|init|initiali[sz]e|setup|bootstrap|connect|refresh|
 /** A fixed name or ending, or a path that was pieced together out of sight. */
 const SIDE_FILE = /^(?:<[^>]*>){3,}$|\/[^/<>]+$|\.(?:te?mp|part|lock|bak)$/;
 const WHOLE_FOLDER = /\/(?!te?mp$|cache$)[^./<>]+$/;
+const WHOLE_INPUT = /^<[^>]*>$/;
+const LEFT_OVER = /^(?:prune|unused|orphan(?:s|ed)?|stale|expired)$/;
+const LOADS = /^(?:read|load)$/;
+const MAKES_CONTAINER = /\bcreate (?:collection|index|table|bucket)$/;
+/** By these a caller says what a file is to be called. */
+const NAMES_PLACE = /path|file|name|dir|folder|out|dest|save/i;
 const CACHES = /^cache[ds]?$/;
 /** So many helpers down, a change is no longer what the handler asked for. */
 const FAR = 3;
@@ -25,6 +31,7 @@ export function isUpkeep(change: Occurrence, all: readonly Occurrence[]): boolea
   const isFile = kind === "file-write" || kind === "file-delete";
   if (!isChange(change) || (isFile ? isOthersFile(subject) : controlled)) return false;
   if (isFile && subject.startsWith("<temporary>")) return true;
+  if (isTidying(change) || isMigration(change, all) || isMadeIfMissing(change)) return true;
   if (change.isCallersPath) return isBesideCallersFile(change);
   if (!fromInput) return isIncidental(change, all);
   if (kind === "file-delete")
@@ -34,6 +41,27 @@ export function isUpkeep(change: Occurrence, all: readonly Occurrence[]): boolea
   if (change.access === "delete")
     return kind === "database" && (isNamed(change, CACHES) || /cache[^/]*$/i.test(change.location));
   return isNamedForUpkeep(change) || recordsRead(change, all) || (isFile && isBesideCallersFile(change));
+}
+
+/** A helper clears away the files that it finds to be left over. The caller names at most their folder. */
+function isTidying(change: Occurrence): boolean {
+  return change.kind === "file-delete" && isNamed(change, LEFT_OVER) && !WHOLE_INPUT.test(change.subject ?? "");
+}
+
+/** A helper that loads a file writes it back in a newer form, with nothing of the caller's in it. */
+function isMigration(
+  { kind, subject, helpers = [], parameters = [] }: Occurrence,
+  all: readonly Occurrence[],
+): boolean {
+  if (kind !== "file-write" || !helpers.slice(0, -1).some((name) => LOADS.test(wordsIn(name)[0] ?? ""))) return false;
+  const read = all.find((other) => other.kind === "file-read" && other.subject === subject);
+  return read !== undefined && parameters.every((name) => read.parameters?.includes(name));
+}
+
+/** A store's collection has to be there before it can be searched. */
+function isMadeIfMissing({ target = "", helpers = [] }: Occurrence): boolean {
+  const isMaking = MAKES_CONTAINER.test(wordsIn(target).join(" "));
+  return isMaking && helpers.some((name) => /^(?:get or create|ensure)\b/.test(wordsIn(name).join(" ")));
 }
 
 /** A helper keeps a lock, a backup, an index or settings of its own, under a name of its own, in the folder that the caller names. */
@@ -76,7 +104,12 @@ function recordsRead(change: Occurrence, all: readonly Occurrence[]): boolean {
   if (!isLocal(change) || (altersRows && helpers.length < FAR)) return false;
   if (holdsCallersText && (helpers.length === 0 || parameters.length === 0)) return false;
   const reads = all.filter((other) => other.fromInput && !isChange(other) && other.subject !== (subject ?? ""));
-  return reads.length > 0 && parameters.every((name) => reads.some((read) => read.parameters?.includes(name)));
+  const others = parameters.filter((name) => !reads.some((read) => read.parameters?.includes(name)));
+  if (reads.length === 0 || others.length === 0) return reads.length > 0;
+  // Some parameters only shape the answer, and are kept with it.
+  const isFetched = reads.some((read) => !isLocal(read));
+  const isAside = kind === "database" ? helpers.length >= FAR : helpers.length > 0 && !carriesCode;
+  return isFetched && isAside && others.length < parameters.length && !others.some((name) => NAMES_PLACE.test(name));
 }
 
 function isNamedForUpkeep(change: Occurrence): boolean {

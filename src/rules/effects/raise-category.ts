@@ -5,6 +5,7 @@ import type { Classification } from "../category/classify.ts";
 import { worstOf } from "../category/reading.ts";
 import { wordSet } from "../category/vocabulary/word-set.ts";
 import { wordsOfName } from "../category/words.ts";
+import { mayOnlyAsk } from "./creations.ts";
 import type { EffectRuleId } from "./rules.ts";
 import { placeOf, type SharedEffects } from "./shared-effects.ts";
 
@@ -65,7 +66,7 @@ function categoryOf(effect: Effect, tool: ToolDefinition, worded: Category): Cat
     const isOwnedUpTo = (worded === "Write" && ownsUpToRemoval(tool)) || REBUILDS.has(wordsOfName(tool.name)[0] ?? "");
     return isNamed && !isOwnedUpTo ? "Destructive" : "Write";
   }
-  return kind === "file-write" || access === "write" ? "Write" : undefined;
+  return kind === "file-write" || (access === "write" && !mayOnlyAsk(effect)) ? "Write" : undefined;
 }
 
 /** The caller's query is only a search if the code itself refuses to let it write. */

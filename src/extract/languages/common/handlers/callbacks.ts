@@ -11,6 +11,8 @@ import {
 import type { ExternalCall } from "./external-call.ts";
 
 const RUNS_FUNCTION = /^(?:run_in_executor|run_sync|submit|Thread)$/;
+/** These give their function the transaction first. */
+const TRANSACTS = /^(?:execute_(?:read|write)|(?:read|write)_transaction)$/;
 
 /** A library calls what it is given: a thread, a retry, a transaction. It passes on the arguments that follow. Gives their answers. */
 export function callBack(tracer: Tracer, external: ExternalCall): Value[] {
@@ -20,7 +22,8 @@ export function callBack(tracer: Tracer, external: ExternalCall): Value[] {
       .filter((option) => is(option, "closure") || (RUNS_FUNCTION.test(name) && isLibraryFunction(option)))
       .flatMap((option) => {
         const packed = call.named.get("args");
-        const passed = is(packed, "list") ? packed.items : call.args.slice(at + 1);
+        const following = is(packed, "list") ? packed.items : call.args.slice(at + 1);
+        const passed = TRANSACTS.test(name) ? [derived(external.chain[0], "[]"), ...following] : following;
         const args = passed.length > 0 || !is(option, "closure") ? passed : suppliedTo(option, external);
         const named = is(option, "closure") && option.preset ? new Map() : keywordsOf(call);
         const answer = tracer.call(option, { ...call, args, named, callee: undefined, receiver: undefined });

@@ -1,4 +1,4 @@
-import { isAllowList, isDenyList, READING_VERB, WRITING_VERB } from "../../../effects/checks.ts";
+import { isAllowList, isDenyList } from "../../../effects/checks.ts";
 import type { Flow } from "../../../engines/machine/execute.ts";
 import type { Scope } from "../../../engines/machine/scope.ts";
 import { dottedName, type Expression } from "../../../engines/machine/syntax.ts";
@@ -15,6 +15,7 @@ import {
 } from "../../../engines/machine/values.ts";
 import { compiledFrom } from "./escapes.ts";
 import type { Input } from "./input.ts";
+import type { VerbChecks } from "./verb-checks.ts";
 
 const COMPARES =
   /^(?:startswith|match|search|fullmatch|findall|HasPrefix|Contains(?:Any)?|EqualFold|Match(?:String)?)$/;
@@ -39,14 +40,16 @@ export class Checks {
   /** The variables that the branches at hand have seen to be set. */
   private readonly set: string[] = [];
   private readonly input: Input;
+  private readonly verbs: VerbChecks;
 
-  constructor(input: Input) {
+  constructor(input: Input, verbs: VerbChecks) {
     this.input = input;
+    this.verbs = verbs;
   }
 
   lookedUp(expression: Expression, part: Value, whole: Value): void {
     if (!mayBeInput(part) && !mayBeInput(whole)) return;
-    this.noteVerbs([part, whole]);
+    this.verbs.compared(expression, [part, whole]);
     // The choices may be the code's own, or names that it has asked for, such as those of a database's tables.
     const isChoices = (each: Value): boolean => typeof each === "object" && !(is(each, "foreign") && each.sketch);
     if (mayBeInput(part) && optionsOf(whole).every(isChoices) && !this.input.isIn(whole))
@@ -55,6 +58,7 @@ export class Checks {
 
   compared(test: Expression, left: Value, right: Value): void {
     if (test.kind !== "binary" || typeof right !== "string" || right === "" || !mayBeInput(left)) return;
+    this.verbs.compared(test, [left, right]);
     const isSlice = test.left.kind === "call" && dottedName(test.left.callee) === "%slice";
     // Choosing what to do by a parameter does not make the function a test of it.
     if (!isSlice) this.proofs.set(test, { marks: this.testedIn([left]), holds: test.operator === "==" });
@@ -69,7 +73,7 @@ export class Checks {
   called(name: string, { callee, receiver = null, args }: Call): void {
     if (!callee || !(COMPARES.test(name) || IS_PLAIN.test(name))) return;
     const given = [receiver, compiledFrom(receiver) ?? null, ...args];
-    this.noteVerbs(given);
+    this.verbs.compared(callee, given);
     if (name === "Contains" && is(args[0], "list")) this.lookedUp(callee, args[1] ?? null, args[0]);
     const patterns = /match|search|Any/i.test(name) ? given.filter((each) => typeof each === "string") : [];
     if (IS_PLAIN.test(name) || patterns.some((each) => isAllowList(each, name === "fullmatch")))
@@ -167,14 +171,6 @@ export class Checks {
       test.kind === "call" ? test.callee : test.kind === "name" ? scope.lookup(test.name) : test,
     );
     return proof?.holds === holds ? proof.marks : [];
-  }
-
-  /** Comparing the caller's text with the verbs of SQL is how code keeps a query from writing. */
-  private noteVerbs(given: Value[]): void {
-    const words = given.flatMap(optionsOf).flatMap((each) => (is(each, "list") ? each.items.slice(0, 40) : [each]));
-    const isVerb = (word: Value): boolean =>
-      typeof word === "string" && word.length < 400 && (READING_VERB.test(word) || WRITING_VERB.test(word));
-    if (words.some(isVerb)) for (const name of this.input.namesIn(given)) this.input.verbChecked.add(name);
   }
 }
 

@@ -11,6 +11,8 @@ export const ESCAPES = anyOf(
   ],
   "i",
 );
+/** Packages whose values are dates, ids or addresses, whatever text they were parsed from. */
+const PLAIN_VALUES = /^(?:time|datetime|dateutil|decimal|ipaddress|net\/netip)$|(?:^|\/)uuid$/;
 const SERIALISES = /^(?:dumps|repr|Marshal)$/;
 /** A pattern that matches all but plain characters. */
 const ALL_BUT_PLAIN = /^\[\^[^;&`'"]{1,100}\]\+?$|^\\[WD]\+?$/;
@@ -18,7 +20,7 @@ const ALL_BUT_PLAIN = /^\[\^[^;&`'"]{1,100}\]\+?$|^\\[WD]\+?$/;
 /** Whether a value is the result of a call that makes a literal of a text. A shell still expands what stands in double quotes. */
 export function isEscaping({ name, origin, call, of }: Foreign, isForShell: boolean): boolean {
   if (!call) return name === "%checked";
-  if (ESCAPES.test(name) || (origin === "shlex" && name === "join")) return true;
+  if (ESCAPES.test(name) || PLAIN_VALUES.test(origin) || (origin === "shlex" && name === "join")) return true;
   const first = call.args.find((each) => typeof each === "string");
   if (/^(?:sub|ReplaceAllString)$/.test(name)) return ALL_BUT_PLAIN.test(compiledFrom(of) ?? first ?? "");
   const replaced = /^replace(?:All)?$/i.test(name) ? first : undefined;

@@ -68,7 +68,7 @@ export class ExternalCall {
       ...(callee?.kind === "member" ? namesIn(callee.object) : []),
       ...this.chain.slice(1, 4).flatMap(({ name, of }) => (of ? [name] : [])),
     ];
-    return !this.chain[0]?.isInput && names.some((name) => /(?:client|api|docker)$|^service$/i.test(name));
+    return !this.chain[0]?.isInput && names.some((name) => /(?:client|api|docker)$|(?:^|_)service$/i.test(name));
   }
 
   /** Whether the receiver is lost on one way only, as when it is taken from a cache or else made. The other way tells what it is. */

@@ -28,8 +28,6 @@ export class Input {
   readonly whole: Foreign = { ...foreign("arguments", LOST), isInput: true };
   /** The parameters that have passed a check which leaves no room for syntax. */
   readonly checked = new Set<string>();
-  /** Those that were compared with the verbs of SQL. */
-  readonly verbChecked = new Set<string>();
   /** The parameters that can hold a text. A number or a choice has no room for private data. */
   readonly names: string[];
   readonly machine: Machine;

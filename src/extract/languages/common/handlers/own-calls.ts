@@ -1,3 +1,4 @@
+import type { Unplaced } from "../../../effects/occurrence.ts";
 import { enter } from "../../../engines/machine/invoke.ts";
 import { type Machine, OutOfSteps } from "../../../engines/machine/machine.ts";
 import { type Scope, Slots } from "../../../engines/machine/scope.ts";
@@ -20,6 +21,7 @@ import type { CalledTool } from "./language.ts";
 import { Occurrences } from "./occurrences.ts";
 import type { Observed, Summaries, Summary } from "./summaries.ts";
 import { Uses } from "./uses.ts";
+import { VerbChecks } from "./verb-checks.ts";
 import { widen } from "./widen.ts";
 
 const DEEPEST_STACK = 32;
@@ -30,6 +32,7 @@ const LOGS = /^_?log(?:_\w+|[A-Z]\w*)?$|^_?get_?logger$/i;
 export class OwnCalls {
   readonly occurrences: Occurrences;
   readonly checks: Checks;
+  readonly verbs: VerbChecks;
   readonly uses: Uses;
   /** How many calls could not be followed, and may act on the input. */
   missed = 0;
@@ -46,8 +49,14 @@ export class OwnCalls {
     this.input = tool.input;
     this.summaries = summaries;
     this.occurrences = new Occurrences(tool);
-    this.checks = new Checks(tool.input);
+    this.verbs = new VerbChecks(tool.input);
+    this.checks = new Checks(tool.input, this.verbs);
     this.uses = new Uses(tool.input);
+  }
+
+  note(effect: Unplaced, at: Call["at"]): void {
+    this.verbs.ran(effect);
+    this.occurrences.note(effect, at);
   }
 
   trusts(test: Expression, scope: Scope): boolean {
@@ -70,7 +79,11 @@ export class OwnCalls {
   }
 
   private repeat(known: Summary, closure: Closure, call: Call, given: Value[]): Value {
-    for (const occurrence of known.occurrences) this.occurrences.repeat(occurrence, call.at);
+    if (known.checksVerb) this.verbs.names.push(...this.input.namesIn(given));
+    for (const occurrence of known.occurrences) {
+      this.verbs.ran(occurrence);
+      this.occurrences.repeat(occurrence, call.at);
+    }
     if (!known.isComplete) this.missed++;
     if (known.isCutShort) this.cuts++;
     if (known.callsUnknownCode) this.unknownCalls++;
@@ -98,6 +111,7 @@ export class OwnCalls {
     const { steps, journal } = machine;
     const noted = this.occurrences.met.length;
     const checks = this.checks.watch(call);
+    const [compared, unguarded] = [this.verbs.names.length, this.verbs.unguarded];
     const [stored, since, size] = [journal.givenInput.length, Slots.nextSerial(), sizeOf(given)];
     const entered = this.withinBudget(hasInput, () => enter(machine, closure, call));
     const result = entered === undefined ? resultOf("escape", call, hasInput) : widen(entered);
@@ -112,6 +126,7 @@ export class OwnCalls {
       isComplete: this.missed === missed,
       callsUnknownCode: this.unknownCalls > unknownCalls,
       checks: enforced.length > 0 ? "enforces" : tested.length > 0 ? "tests" : undefined,
+      checksVerb: this.verbs.names.length > compared && this.verbs.unguarded === unguarded,
       steps: machine.steps - steps,
       isDecided: this.decisions > decisions,
       isCutShort: entered === undefined || this.cuts > cuts,

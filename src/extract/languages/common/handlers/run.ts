@@ -47,12 +47,9 @@ export class Run implements Tracer {
   }
 
   get trace(): Trace {
-    const { occurrences, missed, unknownCalls, uses } = this.own;
+    const { occurrences, missed, unknownCalls, uses, verbs } = this.own;
     const { all } = occurrences;
-    const guarded = all.find(
-      ({ kind, controlled, parameters = [] }) =>
-        kind === "database" && controlled && parameters.some((name) => this.tool.input.verbChecked.has(name)),
-    );
+    const guarded = verbs.unguarded === 0 && all.find(({ kind, controlled }) => kind === "database" && controlled);
     const isWorkUnseen = unknownCalls > 0 && all.every(({ kind }) => kind === "secret-read");
     return {
       occurrences: guarded ? [...all, { ...readOnlyEffect(), location: guarded.location }] : all,
@@ -122,7 +119,7 @@ export class Run implements Tracer {
     const depth = choices.length;
     if (holds) choices.push(...choiceIn(test, scope));
     try {
-      return this.own.checks.branch(test, holds, scope, side);
+      return this.own.checks.branch(test, holds, scope, () => this.own.verbs.branch(test, holds, side));
     } finally {
       choices.length = depth;
     }
@@ -175,7 +172,7 @@ export class Run implements Tracer {
     const secrets = effects.some((effect) => effect && !effect.kind.startsWith("file-"))
       ? settingsIn([callee, ...external.given]).map((name) => secretEffect([name]))
       : [];
-    for (const effect of [...effects, ...secrets]) if (effect) own.occurrences.note(effect, call.at);
+    for (const effect of [...effects, ...secrets]) if (effect) own.note(effect, call.at);
     // What a file, a service or a program answers is not the caller's input.
     return either([{ ...derived(callee, external.name), call, isInput: false }, ...callBack(this, external)]);
   }

@@ -39,6 +39,8 @@ export interface Summary {
   callsUnknownCode: boolean;
   /** What it does with all the input that it is given: tests it, or refuses it unless it is plain. */
   checks?: "tests" | "enforces";
+  /** Whether it compares the input with the verbs of SQL, before any statement of its own. */
+  checksVerb: boolean;
 }
 
 interface CachedSummary extends Summary {

@@ -98,6 +98,7 @@ export class Texts {
       );
       return this.forms(subject).map((form) => [...form, ...others]);
     }
+    if (call && /^(?:dirname|Dir)$/.test(name) && subject) return this.forms(subject).map(folderOf);
     if (!call && name === "parent" && of) return this.forms(of).map(folderOf);
     if (!value.isInput) return [sketch ? [sketch] : [{ name: nameOf(value) }]];
     const isPart = !call && (name === "[]" || name === "text") && !this.input.parameterOf(value);

@@ -73,6 +73,8 @@ export const fileCalls: Table = (call) => {
   const opened = name.startsWith("Write")
     ? chain.find((step) => step.call && /^(?:Create(?:Temp)?|OpenFile|TempFile)$/.test(step.name))
     : undefined;
+  // An archive's entry is made by a method of the same name.
+  if (opened?.origin.startsWith("archive/")) return [];
   if (opened)
     return [
       fileEffect(

@@ -9,6 +9,8 @@ const ONLY_COMPUTES =
   /^(?:is|has|to|on|fail|elicit|validate|parse|format|encode|decode)(?:[A-Z]|$)|Error$|Listeners?$|^setC(?:redentials|ookie)/;
 const CLOSES =
   /(?:conn(?:ection)?|socket|stream|req(?:uest)?|res(?:ponse)?|client|pool|agent|std\w+|worker|parser)\.destroy$/i;
+/** Whatever is called on one of these only reports on the work. */
+const REPORTERS = /^_?(?:telemetry|logger|tracer|span|get(?:Tracer|ActiveSpan))$/;
 const MOST_DEFAULTS = 3;
 const MAY_RUN = /^(?:run|exec|eval|call|invoke|request|query|spawn|start|launch|apply|transfer|sign)/i;
 
@@ -23,6 +25,7 @@ export function noteUnfollowed(outside: ExternalCall): void {
   if (library === "require" || (written === "emit" && hasInput)) run.hasLooseEnds = true;
   if (hasInput && (TABLED.test(library) || HTTP_CLIENTS.test(library))) run.hasLooseEnds = true;
   if (LOGS.test(written) || isKnownLibrary(library) || (callee.origin === MEMORY && name === "")) return;
+  if (names.slice(0, -1).some((each) => REPORTERS.test(each)) && !/^(?:run|exec|eval|spawn)/.test(written)) return;
   if (!isUnresolved && !hasInput && !chain.some(({ args }) => args)) return;
   if (mayAct(outside, written) && !isOptionalHook(outside)) run.isComplete = false;
   else run.hasLooseEnds = true;

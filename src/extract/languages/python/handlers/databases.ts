@@ -1,4 +1,4 @@
-import { storeEffect } from "../../../effects/queries.ts";
+import { readOnlyEffect, storeEffect } from "../../../effects/queries.ts";
 import { is, optionsOf, trailOf, type Value } from "../../../engines/machine/values.ts";
 import { oneOf } from "../../../text/patterns.ts";
 import type { Table } from "../../common/handlers/external-call.ts";
@@ -25,6 +25,8 @@ export const databaseCalls: Table = (call) => statementCalls(call) ?? mapperCall
 
 const statementCalls: Table = (call) => {
   const { name, library } = call;
+  if (/^(?:execute_read|read_transaction)$/.test(name) && optionsOf(call.given[0]).some((each) => is(each, "closure")))
+    return [readOnlyEffect()];
   const statement = call.argument(
     /^(?:execute_(?:values|batch))$/.test(name) ? 1 : 0,
     "query",

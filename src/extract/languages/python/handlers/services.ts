@@ -17,6 +17,8 @@ const SERVICES = oneOf(
 );
 const VERBS = /^(?:get|post|put|patch|delete|head)$/;
 const CLIENT = /(?:Client|Api|API|Service|Server|Proxy)$/;
+/** Classes of a service's library that only put a request together. */
+const PREPARES_REQUEST = /^[A-Z]\w*(?:Auth|Signer|Options|Config|Headers)$/;
 const ALSO_OPERATIONS = /^(?:get|update|add|remove|insert|set|search|append|keys|exists|count|clear|cancel)$/;
 
 const CREDENTIALS = ["api_key", "token", "access_token", "client_secret", "credentials", "password"];
@@ -71,6 +73,7 @@ export const clientCalls: Table = (call) => {
   const isFunction = !chain.slice(1).some((step) => step.call);
   if (/^(?:yfinance\.Ticker|telethon\.\w+Request)$/.test(`${library}.${name}`)) return clientEffects(call);
   if (name === "build" && isFunction) return undefined;
+  if (PREPARES_REQUEST.test(chain[1]?.name ?? "")) return [];
   if ((call.receiverName === "" && isFunction && !SERVICES.test(library)) || SETS_UP.test(name)) return undefined;
   if (QUIET_LIBRARIES.test(library) || HTTP_LIBRARIES.test(library) || isOnAnswer(call)) return undefined;
   const isClient =

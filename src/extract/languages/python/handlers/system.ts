@@ -20,6 +20,8 @@ const EVALUATES = oneOf(
   "\\w*\\.(?:execute_(?:async_)?script|run_cell) code\\.(?:push|run\\w+) jupyter_client\\.execute\\w* e2b\\w*\\.run_code",
 );
 
+const GIT_METHODS = /^(?:clone_from|push|pull|fetch|commit|add|reset|diff|init|iter_commits|checkout|blame)$/;
+
 /** Calls that stand for a fixed program. */
 const PROGRAMS = new Map([
   ["ffmpeg", "ffmpeg"],
@@ -52,8 +54,11 @@ export const processCalls: Table = (call) => {
   // GitPython turns `repo.git.log(…)` into that command.
   if (call.library === "git" && call.receiverName === "git")
     return call.commands(list(["git", call.name, ...call.call.args])).map((words) => processEffect(words));
-  if (call.library === "git" && /^(?:clone_from|push|pull|fetch|commit)$/.test(call.name))
-    return [processEffect([["git"], [call.name.replace("_from", "")], ...call.reaching()])];
+  if (call.library === "git" && GIT_METHODS.test(call.name)) {
+    // A repository's `commit` looks one up. Only its index makes one.
+    const isLookUp = call.name === "commit" && !call.chain.some(({ name }) => name === "index");
+    return [processEffect([["git"], [isLookUp ? "show" : call.name.replace("_from", "")], ...call.reaching()])];
+  }
   if (call.name === "communicate" || (call.name === "write" && call.receiverName === "stdin"))
     return writtenToProcess(call);
   if (!SHELLS.test(key) && !STARTS.test(key)) return undefined;

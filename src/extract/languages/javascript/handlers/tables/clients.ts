@@ -22,7 +22,7 @@ const SETS_UP = anyOf([
 const CONNECTS =
   /credential|^auth|(?:key|token|secret)$|password|^(?:host|endpoint|(?:base|api|server|instance|login)?_?url)$/i;
 const HELD_IN_MEMORY = /^(?:cache|headers|searchParams)$/;
-const SOCKETS = /^(?:ws|net|tls|socket\.io.*)$/;
+const SOCKETS = /^(?:ws|WebSocket|net|tls|socket\.io.*)$/;
 const IS_AWAITED = /(?:\b(?:await|return|yield)|=>)[^;{}]*$/;
 const GOES_ON_BUILDING = /^\s*\.(?!then|catch|finally|promise|do\b|exec|send|toPromise|withData)\w+\(/;
 const SENDS_MESSAGE = /^send(?:Mail|Email\w*)$/;

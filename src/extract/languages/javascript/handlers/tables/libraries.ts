@@ -48,7 +48,8 @@ export const QUIET = anyOf(
   jose winston.* pino.* debug loglevel bunyan consola log4js @opentelemetry/.* @sentry/.* dotenv lru-cache node-cache p-\\w+
   bottleneck async-mutex .*retry.* .*-proxy-agent typescript graphql graphql-tag jmespath jsonpath.* @toon-format/.*
   neverthrow @turf/.* mathjs parse5 re2 safe-regex2? diagnostics_channel dns net node-notifier nunjucks handlebars mustache
-  decimal\\.js`,
+  decimal\\.js pdf-lib pdf-parse pdfjs-dist unpdf mammoth docx exceljs xlsx pptxgenjs jszip pizzip fflate pako sharp jimp pngjs
+  qrcode iconv-lite @babel/.* acorn.* postcss.* @mcp-ui/.* .*-logger natural fastest-levenshtein`,
 );
 /** What comes out of these is often an object of the server's own. */
 export const HOLDS_OWN_OBJECTS = anyOf("tsyringe inversify typedi @nestjs/.*");

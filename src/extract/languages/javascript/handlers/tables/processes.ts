@@ -1,3 +1,4 @@
+import { fileEffect } from "../../../../effects/files.ts";
 import type { Unplaced } from "../../../../effects/occurrence.ts";
 import { processEffect, shellEffect } from "../../../../effects/processes.ts";
 import { isQuotedAmiss } from "../../../../effects/quoting.ts";
@@ -26,7 +27,7 @@ const STARTERS: [library: RegExp, name: RegExp, form: Form][] = [
   [/^Deno$/, /^Command$/, "words"],
 ];
 const GIT_COMMANDS =
-  /^(?:status|log|diff|show|add|commit|push|pull|fetch|clone|merge|rebase|reset|revert|clean|rm|checkout|branch|stash|tag)$/;
+  /^(?:status|log|diff|show|add|commit|push|pull|fetch|clone|merge|rebase|reset|revert|clean|rm|checkout|branch|stash|tag|init|branchLocal|tags|revparse|getRemotes|stashList|diffSummary|checkoutLocalBranch)$/;
 
 export const processCalls: Table = (call) => {
   const { run, library, name, args, chain } = call;
@@ -36,6 +37,7 @@ export const processCalls: Table = (call) => {
     return [processEffect([["kill"], textOf(run, args[0])])];
   if (library === "open" && args.length > 0 && !chain.some((link) => link.args))
     return [processEffect([["open"], textOf(run, args[0])])];
+  if (library === "fluent-ffmpeg") return ffmpegEffects(call);
   const inContainer = commandInContainer(call);
   if (inContainer) return wordListsOf(run, inContainer).map((words) => processEffect(words));
   if (library === "@aws-sdk/client-ssm" && name === "SendCommandCommand") {
@@ -109,6 +111,16 @@ function startEffects(call: ExternalCall, form: Form, [first, second, third]: Va
 /** A `shell` that is not known is nearly always an option passed through, or a test for Windows and its `.cmd` files. */
 function isPlatformTest(shell: Value): boolean {
   return shell instanceof Unknown && !shell.traced && shell.origin !== "process";
+}
+
+/** Each link of the chain adds words to one command. */
+function ffmpegEffects({ run, name, args }: ExternalCall): Unplaced[] {
+  const given = args.filter((each) => !(each instanceof Closure)).map((each) => textOf(run, each));
+  const saved = /^(?:save|saveToFile|output|mergeToFile)$/.test(name) ? given.slice(0, 1) : [];
+  return [
+    processEffect([["ffmpeg"], ["-i"], given.flat(), ...saved]),
+    ...saved.map((path) => fileEffect("file-write", path)),
+  ];
 }
 
 function gitEffects({ run, name, args }: ExternalCall): Unplaced[] | undefined {
