@@ -7,7 +7,7 @@ import { isUpkeep } from "./upkeep.ts";
 const TEMPORARY = /^(?:te?mp|temporary|ephemeral)$/;
 /** An API spells these as deletions, and nothing is lost by them. */
 const TAKES_BACK =
-  /^_?(?:dismiss|detach|leave|un(?:assign|block|follow|like|lock|mute|pin|star|subscribe|watch))(?![a-z])/i;
+  /^_?(?:dismiss|detach|leave|recreate|un(?:assign|block|follow|like|lock|mute|pin|star|subscribe|watch))(?![a-z])/i;
 
 /** An effect as it is stored. Some mean something else beside another of the same handler. */
 export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): Effect {
@@ -25,6 +25,7 @@ export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): E
   } = occurrence;
   if (isUpkeep(occurrence, all)) return { ...effect, internal: true };
   if (effect.kind === "process") return { ...effect, ...ofProcess(occurrence, all) };
+  if (effect.kind === "file-delete" && isInPassing(occurrence, all)) effect.access = "write";
   if (effect.kind === "file-delete" || effect.kind === "file-write") return { ...effect, ...ofFile(occurrence, all) };
   // What a handler writes with no input, beside making its tables, is a database being set up or migrated.
   const isSetUp = effect.kind === "database" && !effect.fromInput && effect.access !== "read";
@@ -80,6 +81,21 @@ function ofFile(
     return { internal: true };
   const isHalfWritten = isCleanUp && all.some((other) => other.kind === "file-write" && other.subject === subject);
   return { internal: isHalfWritten || (internal && isOwn) || undefined };
+}
+
+/** A file is deleted on the way to other work: it is made anew, or the code picks it, or a helper clears up. */
+function isInPassing(deletion: Occurrence, all: readonly Occurrence[]): boolean {
+  const { subject = "", helpers = [], branch = "" } = deletion;
+  const work = all.filter(
+    (other) =>
+      other.fromInput && (other.branch ?? "") === branch && (other.kind === "file-write" || other.kind === "process"),
+  );
+  const isRemade = work.some(
+    (other) => all.indexOf(other) > all.indexOf(deletion) && other.subject?.startsWith(`${subject}/`),
+  );
+  const isPicked = helpers.length > 0 && /\/[^/<>]+$/.test(subject);
+  const clearsUp = helpers.length > 1 && helpers.slice(1).some((name) => /^_?clean_?up/i.test(name));
+  return isRemade || (work.length > 0 && (isPicked || clearsUp));
 }
 
 /** The code has a part in its name, and has a program make it. In a temporary folder, any use of it by a program will do. */

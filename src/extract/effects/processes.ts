@@ -1,3 +1,4 @@
+import { changedBy, codeAmong, isGivenCode, operandsOf, outputsOf, plainWord, scriptAmong } from "./command-words.ts";
 import { isHousekeeping } from "./files.ts";
 import { effectOf, type Unplaced, worstAccess } from "./occurrence.ts";
 import {
@@ -7,16 +8,11 @@ import {
   isInterpreter,
   isShell,
   LAUNCHERS,
-  NAMES_OUTPUT,
   programName,
-  RUNS_COMMAND,
-  SSH_TAKES_VALUE,
-  TAKES_VALUE,
-  WRITES_LAST_WORD,
 } from "./programs.ts";
+import type { Field } from "./requests.ts";
 import { fixedText, HOLE, hasFreeInput, hasInput, namesIn, sketchOf, splitText, subjectOf, type Text } from "./text.ts";
 
-const PLAIN_WORD = /^[\w.+-]{1,40}$/;
 const MOST_WORDS = 60;
 
 /** A command line that a shell reads, so that any free input in it can start another command. */
@@ -54,6 +50,12 @@ export function codeEffect(code: Text, target?: string): Unplaced {
   return effectOf("code", [code], { target, controlled: hasFreeInput(code) });
 }
 
+/** What a message in a browser's debugging protocol has the page run. */
+export function scriptsIn(fields: readonly Field[]): Unplaced[] {
+  if (!fields.some(({ text }) => text[0] === "Runtime.evaluate")) return [];
+  return fields.filter(({ key }) => key === "expression").map(({ text }) => codeEffect(text, "a page's script"));
+}
+
 function commandEffect(all: readonly Text[], stdin: Text): Unplaced {
   const [first = [], ...rest] = withoutLaunchers(all.slice(0, MOST_WORDS));
   const program = programName(sketchOf(first));
@@ -62,35 +64,34 @@ function commandEffect(all: readonly Text[], stdin: Text): Unplaced {
   const target = plainWord(program) && [program, subcommand ?? []].flat().join(" ");
   const controlled =
     (hasFreeInput(first) && program.includes(HOLE)) ||
-    (HAS_SUBCOMMANDS.has(program) && hasFreeInput(operands[0] ?? [])) ||
-    (RUNS_COMMAND.test(target ?? "") && hasFreeInput(commandAfter(target, rest, operands))) ||
-    (program === "awk" && hasFreeInput(operands[0] ?? [])) ||
-    rest.some((word, index) => hasFreeInput(word) && isCodeOption(program, sketchOf(rest[index - 1] ?? []), index)) ||
-    remoteCommand(program, target, rest, operands).some(hasFreeInput) ||
-    (isInterpreter(program) && isGivenCode(program, rest, stdin));
+    ((HAS_SUBCOMMANDS.has(program) || program === "awk") && hasFreeInput(operands[0] ?? [])) ||
+    codeAmong(program, target, rest).some(hasFreeInput) ||
+    (isInterpreter(program) ? isGivenCode(program, rest, stdin) : startsInterpreter(rest));
+  const script = scriptAmong(program, rest);
   // One file that the code itself names is no sweeping loss.
   const isOneFile =
     program === "rm" && operands.length === 1 && /^[^*]+\.\w{1,5}$/.test(fixedText(operands[0] ?? []) ?? "");
   const access = isOneFile ? "write" : accessOfProgram(program, subcommand ?? "", rest.map(sketchOf));
-  const isUpkeep = (word: Text): boolean => isHousekeeping(namesIn(word)) || fixedText(word) === undefined;
+  const isOwn = (word: Text): boolean =>
+    !hasInput(word) && (isHousekeeping(namesIn(word)) || (program === "rm" && fixedText(word) === undefined));
   return effectOf("process", [...all, stdin], {
     target,
     controlled,
     access,
-    internal: target === "rm" && !operands.some(hasInput) && operands.every(isUpkeep),
-    operands: operands.map(subjectOf),
+    internal: changedBy(program, operands)?.every(isOwn),
+    operands: [...(script ? [script] : []), ...operands].map(subjectOf),
     outputs: outputsOf(program, rest).map(subjectOf),
     programPath: subjectOf(first),
-    carriesCode:
-      (isInterpreter(program) || program === HOLE) && !rest.some((word) => introducesCode(program, sketchOf(word))),
+    carriesCode: script !== undefined,
   });
 }
 
-/** A program that a setting names, and that is given `-c` or `-e` first, is a shell or an interpreter. */
-function isCodeOption(program: string, option: string, index: number): boolean {
-  return program === HOLE
-    ? index === 1 && /^(?:-l?c|-e|\/c|--eval)$/.test(option)
-    : program === "find" && option === "-exec";
+/** `docker exec db psql -c …` and `uv run python -c …` hand their last words to an interpreter. */
+function startsInterpreter(words: readonly Text[]): boolean {
+  const start = words.findLastIndex((word) => isInterpreter(programName(fixedText(word) ?? "")));
+  const inner = start < 0 ? [] : words.slice(start);
+  const program = programName(sketchOf(inner[0] ?? []));
+  return inner.some((word) => introducesCode(program, sketchOf(word))) && Boolean(processEffect(inner).controlled);
 }
 
 /** `sudo -n timeout 5 git status` runs git. */
@@ -101,52 +102,4 @@ function withoutLaunchers(words: readonly Text[]): readonly Text[] {
   };
   const start = words.findIndex((word) => !isPrefix(word));
   return start > 0 ? words.slice(start) : words;
-}
-
-function operandsOf(words: readonly Text[]): Text[] {
-  const isOption = (word: Text = []): boolean => sketchOf(word).startsWith("-");
-  const firstFixed = words.findIndex((word) => !isOption(word) && plainWord(fixedText(word)));
-  return words.filter((word, index) => {
-    const before = sketchOf(words[index - 1] ?? []);
-    // Before a subcommand that the code gives, what follows a long option is that option's value.
-    return !isOption(word) && !TAKES_VALUE.test(before) && !(index < firstFixed && /^--[\w-]+$/.test(before));
-  });
-}
-
-/** The word that names what `docker exec <container>` and its like run, or the script if that is a shell. */
-function commandAfter(target: string | undefined, words: readonly Text[], operands: readonly Text[]): Text {
-  const script = words.findIndex((word, index) => sketchOf(word) === "-c" && isShell(sketchOf(words[index - 1] ?? [])));
-  if (script >= 0) return words[script + 1] ?? [];
-  return operands[/^(?:adb|p?npm) /.test(target ?? "") ? 1 : 2] ?? [];
-}
-
-/** `ssh` and `adb shell` join their words into one line, which a shell reads on the other side. */
-function remoteCommand(program: string, target: string | undefined, words: readonly Text[], operands: Text[]): Text[] {
-  if (target === "adb shell") return operands.slice(1);
-  if (program !== "ssh") return [];
-  const isOption = (word: Text, index: number): boolean =>
-    sketchOf(word).startsWith("-") || SSH_TAKES_VALUE.test(sketchOf(words[index - 1] ?? []));
-  const host = words.findIndex((word, index) => !isOption(word, index));
-  return host < 0 ? [] : words.slice(host + 1);
-}
-
-/** The files that a program is told to make. */
-function outputsOf(program: string, words: readonly Text[]): Text[] {
-  if (WRITES_LAST_WORD.has(program)) return words.filter((word) => !sketchOf(word).startsWith("-")).slice(-1);
-  return words.filter((_, index) => NAMES_OUTPUT.test(sketchOf(words[index - 1] ?? [])));
-}
-
-/** The caller gives the code after an option, names the script, or writes to an interpreter that has no script. */
-function isGivenCode(program: string, words: readonly Text[], stdin: Text): boolean {
-  const scripts = words.filter((_, index) => introducesCode(program, sketchOf(words[index - 1] ?? [])));
-  if (scripts.length > 0) return scripts.some(hasFreeInput);
-  const operands = words.filter((word) => !sketchOf(word).startsWith("-"));
-  if (program === "sqlite3") return [...operands.slice(1), stdin].some(hasFreeInput);
-  if (/sql|mariadb|duckdb|mongo|clickhouse/.test(program)) return hasFreeInput(stdin);
-  // A long option, such as `--stdio`, starts a service whose input is data.
-  return hasFreeInput(operands[0] ?? (words.some((word) => sketchOf(word).startsWith("--")) ? [] : stdin));
-}
-
-function plainWord(word: string | undefined): string | undefined {
-  return word !== undefined && PLAIN_WORD.test(word) ? word : undefined;
 }

@@ -24,15 +24,6 @@ export const HAS_SUBCOMMANDS = words(
   "git gh glab docker podman kubectl oc helm npm pnpm yarn pip pip3 uv cargo go dotnet make terraform aws gcloud az " +
     "adb simctl systemctl launchctl brew apt apt-get tmux redis-cli svn hg",
 );
-/** Options of those that take a value, which is then not the subcommand. */
-export const TAKES_VALUE =
-  /^(?:-[CcnsHR]|--(?:git-dir|work-tree|namespace|context|kubeconfig|prefix|profile|region|repo))$/;
-/** Subcommands whose remaining words are a command to run. */
-export const RUNS_COMMAND = /^(?:(?:docker|podman|kubectl|oc|npm|pnpm) exec|adb shell|tmux send-keys)$/;
-export const SSH_TAKES_VALUE = /^-[BbcDEeFIiJLlmOopQRSWw]$/;
-/** Where a program puts what it makes. */
-export const NAMES_OUTPUT = /^(?:-[oO]|--?out(?:put)?(?:-?(?:file|dir))?|>)$/;
-export const WRITES_LAST_WORD = words("ffmpeg convert magick sox screencapture pdftotext");
 
 const NOUN_FIRST = words("gh glab aws gcloud az docker podman");
 const DELETING_PROGRAMS = words("rm rmdir del erase rd unlink shred remove-item dropdb mkfs");
@@ -64,7 +55,7 @@ export function introducesCode(program: string, option: string): boolean {
 }
 
 export function accessOfProgram(program: string, subcommand: string, options: readonly string[]): Access | undefined {
-  if (options.includes("--dry-run")) return undefined;
+  if (options.some((option) => isRehearsal(program, subcommand, option))) return undefined;
   if (DELETING_PROGRAMS.has(program) || (program === "find" && options.includes("-delete"))) return "delete";
   if (WRITING_PROGRAMS.has(program)) return "write";
   if (program === "sed" && options.some((option) => /^(?:-i|--in-place)/.test(option))) return "write";
@@ -79,9 +70,18 @@ export function accessOfProgram(program: string, subcommand: string, options: re
       : WRITING_SUBCOMMANDS.has(verb)
         ? "write"
         : undefined;
-  if (DELETING_SUBCOMMANDS.has(subcommand)) return program === "git" && options.includes("-n") ? undefined : "delete";
+  if (DELETING_SUBCOMMANDS.has(subcommand)) return "delete";
   if (program === "git" && options.some((option) => option === "--hard" || option === "-D")) return "delete";
   return WRITING_SUBCOMMANDS.has(subcommand) ? "write" : undefined;
+}
+
+/** An option by which a program only says what it would do. */
+function isRehearsal(program: string, subcommand: string, option: string): boolean {
+  if (/^--(?:dry-run(?:=(?!none|false).*)?|help)$/.test(option)) return true;
+  if (program === "git" && subcommand === "apply") return /^--(?:check|(?:num)?stat)$/.test(option);
+  if (program === "rsync" || (program === "git" && /^(?:clean|rm|prune)$/.test(subcommand)))
+    return /^-[a-z]*n[a-z]*$/.test(option);
+  return /^p?kill$/.test(program) && option === "-0";
 }
 
 /** `gh repo delete`, `docker volume rm` and `aws s3api delete-bucket`. */

@@ -4,6 +4,8 @@ import { isHousekeeping } from "./files.ts";
 import { accessOfName, effectOf, type Unplaced, worstAccess } from "./occurrence.ts";
 import { hasFreeInput, hasInput, sketchOf, type Text } from "./text.ts";
 
+/** The address of a database that is gone when the server stops. */
+export const IN_MEMORY = ":memory:";
 const VERBS: Record<Access, RegExp> = {
   read: /^(?:SELECT|SHOW|DESCRIBE|DESC|EXPLAIN|PRAGMA|VALUES|MATCH|WITH)$/,
   write: /^(?:INSERT|UPDATE|UPSERT|MERGE|REPLACE|CREATE|ALTER|GRANT|REVOKE|COPY|RENAME)$/,
@@ -49,7 +51,7 @@ export function queryEffect(statement: Text, bound: readonly Text[] = []): Unpla
       !controlled &&
       access !== "read" &&
       (isOwnTable(table, access, [statement, ...bound]) ||
-        /^CREATE .*IF NOT EXISTS/.test(worst) ||
+        /^CREATE (?:TEMP|.*IF NOT EXISTS)/.test(worst) ||
         NOTES_USE.test(worst)),
     subject: table,
   });
@@ -84,6 +86,8 @@ function verbOf(statement: string): string {
 
 function accessOf(statement: string): Access | undefined {
   const verb = verbOf(statement);
+  // These hold no data of their own.
+  if (/^DROP (?:VIEW|INDEX|TRIGGER) /.test(statement)) return "write";
   if (verb === "ALTER" && / DROP COLUMN /.test(statement)) return "delete";
   return (["delete", "write", "read"] as const).find((access) => VERBS[access].test(verb));
 }

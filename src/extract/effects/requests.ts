@@ -43,7 +43,7 @@ export const MODEL_CLIENTS =
   /openai|anthropic|genai|generative|ollama|cohere|mistral|groq(?!-js)|litellm|voyage|elevenlabs|replicate|^@?ai(?:-sdk|$)/;
 /** To create or add one of these is to ask a question, or to prepare one. */
 const ASKS = anyOf([
-  /\b(?:access review|read stream|signed url|quer(?:y|ies))\b/,
+  /\b(?:access reviews?|read stream|signed url|quer(?:y|ies))\b/,
   /\b(?:param|parameter|header|filter|option|token|search|completion|embedding|cursor|reader|iterator|builder)s?\b/,
   /\b(?:session|sandbox|report|export|preview|estimate)s?\b/,
 ]);
@@ -129,7 +129,8 @@ function accessOfPost(route: string, fields: readonly Field[]): Access | undefin
   const mutation = accessOfMutation(fields);
   if (mutation) return mutation;
   const last = route.split(/[/.:]/).findLast((segment) => /^[a-z]/i.test(segment) && segment !== "json") ?? "";
-  const access = accessOfName(last);
+  // Before another word, these are as likely to be a prefix, as in a table called `rm_story`.
+  const access = /^(?:rm|del)[_-]/.test(last) ? undefined : accessOfName(last);
   const onlyAsks = access === "write" && ASKS.test(wordsIn(route.split("/").slice(-2).join(" ")).join(" "));
   return access === "read" || onlyAsks || /^(?:commit|merge|patch|push|set|drop)$/.test(wordsIn(last)[0] ?? "")
     ? undefined

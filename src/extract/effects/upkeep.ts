@@ -3,13 +3,17 @@ import { isChange, type Occurrence } from "./occurrence.ts";
 import { wordsIn } from "./text.ts";
 
 /** What a server calls the records of its own work, besides caches and logs. */
-const RECORDS = /^(?:history|results?|state|stats|index(?:er|ing)?|monitor(?:ing)?|credentials?|creds|cookies?)$/;
+const RECORDS =
+  /^(?:history|results?|snapshots?|state|stats|index(?:er|ing)?|monitor(?:ing)?|credentials?|creds|cookies?)$/;
 const PREPARES = /^(?:ensure|init|initiali[sz]e|setup|bootstrap|connect|refresh|renew|login|migrate|cleanup)$/;
 /** A fixed name or ending, or a path that was pieced together out of sight. */
 const SIDE_FILE = /^(?:<[^>]*>){3,}$|\/[^/<>]+$|\.(?:te?mp|part|lock|bak)$/;
 const WHOLE_FOLDER = /\/(?!te?mp$|cache$)[^./<>]+$/;
 const WHOLE_INPUT = /^<[^>]*>$/;
-const LEFT_OVER = /^(?:prune|unused|orphan(?:s|ed)?|stale|expired)$/;
+const HIDDEN_LOG = /\/\.[\w-]{1,60}\/(?:logs?\/|[^/<>]+\.(?:log|jsonl)\b)/;
+const LOCKS = /(?:^|[/_-])(?:locks?|semaphore|mutex)\.\w+:\d+$/;
+const MADE_UP_NAME = /\/[^/]*<[^/]*\.\w{1,5}$/;
+const LEFT_OVER = /^(?:prune|unused|orphan(?:s|ed)?|stale|expired|rotate)$/;
 const LOADS = /^(?:read|load)$/;
 const MAKES_CONTAINER = /\bcreate (?:collection|index|table|bucket)$/;
 /** By these a caller says what a file is to be called. */
@@ -32,6 +36,7 @@ export function isUpkeep(change: Occurrence, all: readonly Occurrence[]): boolea
   if (!isChange(change) || (isFile ? isOthersFile(subject) : controlled)) return false;
   if (isFile && subject.startsWith("<temporary>")) return true;
   if (isTidying(change) || isMigration(change, all) || isMadeIfMissing(change)) return true;
+  if (isFile && isOwnRecord(change)) return true;
   if (change.isCallersPath) return isBesideCallersFile(change);
   if (!fromInput) return isIncidental(change, all);
   if (kind === "file-delete")
@@ -54,8 +59,19 @@ function isMigration(
   all: readonly Occurrence[],
 ): boolean {
   if (kind !== "file-write" || !helpers.slice(0, -1).some((name) => LOADS.test(wordsIn(name)[0] ?? ""))) return false;
-  const read = all.find((other) => other.kind === "file-read" && other.subject === subject);
-  return read !== undefined && parameters.every((name) => read.parameters?.includes(name));
+  const reads = all.filter((other) => other.kind === "file-read" && other.subject?.startsWith(subject ?? "?"));
+  return (
+    reads.length > 0 &&
+    parameters.every((name) => all.some((other) => other.kind === "file-read" && other.parameters?.includes(name)))
+  );
+}
+
+/** A log in a hidden folder, a lock, or a helper's copy of an answer under a name that the code makes up. */
+function isOwnRecord({ kind, subject = "", helpers = [], controlled, carriesCode, location }: Occurrence): boolean {
+  if (HIDDEN_LOG.test(subject)) return true;
+  if (helpers.length === 0) return false;
+  if (helpers.length > 1 && LOCKS.test(location) && !WHOLE_INPUT.test(subject)) return true;
+  return kind === "file-write" && !controlled && !carriesCode && MADE_UP_NAME.test(subject);
 }
 
 /** A store's collection has to be there before it can be searched. */

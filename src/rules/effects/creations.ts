@@ -8,7 +8,7 @@ const UNCLEAR_VERBS = wordSet("create add set append");
 const LASTING =
   wordSet(`account alert appointment attachment booking branch bucket calendar campaign card channel charge cluster
   comment commit contact container customer dashboard database deployment doc document domain draft entry event file folder fork
-  function gist group hook instance invitation invite invoice issue item key label lead member message milestone note object order
+  gist group hook instance invitation invite invoice issue item key label lead member message milestone note object order
   page password payment permission playlist pod policy post project pull reaction record ref refund release reminder reply repo
   repository review role row rule secret sheet spreadsheet subscription tag team ticket topic track tweet user value volume webhook`);
 const CONTENT = wordSet("title body text content message comment note description subject summary value");

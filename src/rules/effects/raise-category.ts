@@ -27,7 +27,7 @@ const RULES: Partial<Record<Category, EffectRuleId>> = {
 /** An API spells all of these as a deletion. The wording has owned up to it, and was weighed for what is taken away. */
 const MILD_REMOVALS =
   wordSet(`remove delete clear reset cancel revoke disable deactivate detach dismiss leave close stop end
-  disconnect logout release toggle move rename archive restore reopen reject decline`);
+  disconnect logout release toggle move rename archive restore reopen reject decline hide`);
 /** To make a copy anew is to throw the old one away. */
 const REBUILDS = wordSet("refresh index reindex rebuild regenerate reload resync");
 const UNDOES = /^un(?!der|i[oqtv])[a-z]{3,}/;
@@ -64,7 +64,8 @@ function categoryOf(effect: Effect, tool: ToolDefinition, worded: Category): Cat
     const isNamed = kind === "file-delete" ? controlled : fromInput;
     if (worded === "Read" && isSweeping(effect)) return "Destructive";
     const isOwnedUpTo = (worded === "Write" && ownsUpToRemoval(tool)) || REBUILDS.has(wordsOfName(tool.name)[0] ?? "");
-    return isNamed && !isOwnedUpTo ? "Destructive" : "Write";
+    const isPartOfWriting = worded === "Write" && access === "write";
+    return isNamed && !isOwnedUpTo && !isPartOfWriting ? "Destructive" : "Write";
   }
   return kind === "file-write" || (access === "write" && !mayOnlyAsk(effect)) ? "Write" : undefined;
 }

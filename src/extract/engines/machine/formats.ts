@@ -1,5 +1,5 @@
 import { concatenate } from "./operators.ts";
-import { type Foreign, foreign, mapOptions, type Value } from "./values.ts";
+import { derived, type Foreign, foreign, is, mapOptions, type Value } from "./values.ts";
 
 const PRINTF_VERB = /(%(?:\[\d{1,2}\])?[-+#\d.]{0,8}[a-zA-Z%])/;
 
@@ -11,7 +11,9 @@ export function printf(format: Value | undefined, args: readonly Value[]): Value
     if (verb === "%%") return "%";
     next = Number(/\[(\d+)\]/.exec(verb)?.[1] ?? next + 1);
     const value = args[next - 1] ?? foreign();
-    return verb.endsWith("q") ? concatenate(['"', value, '"']) : value;
+    if (!verb.endsWith("q")) return value;
+    const quoted = mapOptions(value, (each) => (is(each, "foreign") && each.isInput ? derived(each, "%quoted") : each));
+    return concatenate(['"', quoted, '"']);
   });
 }
 

@@ -19,12 +19,20 @@ const ALL_BUT_PLAIN = /^\[\^[^;&`'"]{1,100}\]\+?$|^\\[WD]\+?$/;
 
 /** Whether a value is the result of a call that makes a literal of a text. A shell still expands what stands in double quotes. */
 export function isEscaping({ name, origin, call, of }: Foreign, isForShell: boolean): boolean {
-  if (!call) return name === "%checked";
+  if (!call) return name === "%checked" || (name === "%quoted" && !isForShell);
+  if (origin === "re" ? name === "escape" : isForShell && /^(?:html|xml)$/.test(origin)) return false;
+  // PowerShell takes its script in this form.
+  const [given] = call.args;
+  if (name === "b64encode" && is(given, "foreign") && given.call?.args.some(isUtf16)) return false;
   if (ESCAPES.test(name) || PLAIN_VALUES.test(origin) || (origin === "shlex" && name === "join")) return true;
   const first = call.args.find((each) => typeof each === "string");
   if (/^(?:sub|ReplaceAllString)$/.test(name)) return ALL_BUT_PLAIN.test(compiledFrom(of) ?? first ?? "");
   const replaced = /^replace(?:All)?$/i.test(name) ? first : undefined;
   return replaced === "'" || (!isForShell && (replaced === '"' || SERIALISES.test(name)));
+}
+
+function isUtf16(value: Value): boolean {
+  return typeof value === "string" && /^utf-?16/i.test(value);
 }
 
 /** The source of the compiled pattern whose method this is. */

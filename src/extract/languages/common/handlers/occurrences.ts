@@ -31,7 +31,10 @@ export class Occurrences {
     const stemOf = ({ subject = "", branch }: Occurrence): string =>
       `${branch} ${subject.replace(/(?<=>)\.[.\w]+$/, "")}`;
     const written = new Set(all.filter(({ kind, controlled }) => kind === "file-write" && controlled).map(stemOf));
-    return all.filter((each) => each.kind !== "file-delete" || each.internal || !written.has(stemOf(each)));
+    // One that the code names is kept, since it shows that the file is scratch.
+    const isKept = ({ kind, internal, subject = "" }: Occurrence): boolean =>
+      kind !== "file-delete" || Boolean(internal) || /\/\.[\w.-]+$/.test(subject);
+    return all.filter((each) => isKept(each) || !written.has(stemOf(each)));
   }
 
   note(effect: Unplaced, at: Place): void {

@@ -79,7 +79,7 @@ export class OwnCalls {
   }
 
   private repeat(known: Summary, closure: Closure, call: Call, given: Value[]): Value {
-    if (known.checksVerb) this.verbs.names.push(...this.input.namesIn(given));
+    if (known.checksVerb) this.verbs.repeat(given);
     for (const occurrence of known.occurrences) {
       this.verbs.ran(occurrence);
       this.occurrences.repeat(occurrence, call.at);
@@ -111,7 +111,7 @@ export class OwnCalls {
     const { steps, journal } = machine;
     const noted = this.occurrences.met.length;
     const checks = this.checks.watch(call);
-    const [compared, unguarded] = [this.verbs.names.length, this.verbs.unguarded];
+    const checksVerb = this.verbs.watch();
     const [stored, since, size] = [journal.givenInput.length, Slots.nextSerial(), sizeOf(given)];
     const entered = this.withinBudget(hasInput, () => enter(machine, closure, call));
     const result = entered === undefined ? resultOf("escape", call, hasInput) : widen(entered);
@@ -126,7 +126,7 @@ export class OwnCalls {
       isComplete: this.missed === missed,
       callsUnknownCode: this.unknownCalls > unknownCalls,
       checks: enforced.length > 0 ? "enforces" : tested.length > 0 ? "tests" : undefined,
-      checksVerb: this.verbs.names.length > compared && this.verbs.unguarded === unguarded,
+      checksVerb: checksVerb(),
       steps: machine.steps - steps,
       isDecided: this.decisions > decisions,
       isCutShort: entered === undefined || this.cuts > cuts,

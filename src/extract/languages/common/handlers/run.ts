@@ -49,7 +49,7 @@ export class Run implements Tracer {
   get trace(): Trace {
     const { occurrences, missed, unknownCalls, uses, verbs } = this.own;
     const { all } = occurrences;
-    const guarded = verbs.unguarded === 0 && all.find(({ kind, controlled }) => kind === "database" && controlled);
+    const guarded = !verbs.isUnguarded && all.find(({ kind, controlled }) => kind === "database" && controlled);
     const isWorkUnseen = unknownCalls > 0 && all.every(({ kind }) => kind === "secret-read");
     return {
       occurrences: guarded ? [...all, { ...readOnlyEffect(), location: guarded.location }] : all,

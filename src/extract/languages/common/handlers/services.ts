@@ -1,9 +1,9 @@
 import { isHousekeeping } from "../../../effects/files.ts";
 import { accessOfName, effectOf, type Unplaced } from "../../../effects/occurrence.ts";
-import { looksLikeQuery, queryEffect, readOnlyEffect, storeEffect } from "../../../effects/queries.ts";
+import { IN_MEMORY, looksLikeQuery, queryEffect, readOnlyEffect, storeEffect } from "../../../effects/queries.ts";
 import { clientEffect, type Request, requestEffect } from "../../../effects/requests.ts";
 import { hasInput, namesIn, sketchOf, splitText } from "../../../effects/text.ts";
-import { is, optionsOf, type Value } from "../../../engines/machine/values.ts";
+import { is, isScalar, optionsOf, type Value } from "../../../engines/machine/values.ts";
 import type { ExternalCall } from "./external-call.ts";
 
 const CONNECTION = /(?:^|_)(?:db|database|pool|conn|connection|cur|cursor|tx)$|(?:Db|DB|Pool|Conn)$/;
@@ -23,7 +23,10 @@ export function statementEffects(
   const isNamedSo = CONNECTION.test(call.receiverName);
   if (statement === undefined || !(isDatabase || isNamedSo || forms.some(looksLikeQuery))) return undefined;
   const bound = call.fields(call.given.filter((value) => value !== statement)).map(({ text }) => text);
-  const effects = forms.map((text) => queryEffect(text, bound));
+  const isInMemory = call.chain.some((step) => step.call?.args.includes(IN_MEMORY));
+  const effects = forms
+    .map((text) => queryEffect(text, bound))
+    .map((effect) => (effect && isInMemory && !effect.controlled ? { ...effect, internal: true } : effect));
   return isOpenedReadOnly(call) ? [...effects, readOnlyEffect()] : effects;
 }
 
@@ -76,10 +79,13 @@ export function operationEffects(call: ExternalCall, collection?: string): Unpla
 function isOpenedReadOnly(call: ExternalCall): boolean {
   const addresses = call.chain.flatMap((step) => step.call?.args.slice(0, 2) ?? []);
   const isRead = (value: Value | undefined): boolean => is(value, "foreign") && /^READ(?:_ACCESS)?$/.test(value.name);
-  const settings = optionsOf(call.setting("read_only", "readonly"));
+  const own = call.argument(-1, "settings");
+  const settings = optionsOf(
+    call.setting("read_only", "readonly") ?? (is(own, "struct") ? own.slots.get("readonly") : undefined),
+  );
   return (
     [...call.given, call.setting("default_access_mode")].some(isRead) ||
-    (settings.length > 0 && settings.every((each) => each === true)) ||
+    (settings.length > 0 && settings.every((each) => each === true || /^[12]$/.test(String(isScalar(each) && each)))) ||
     addresses.some((address) => OPENED_READ_ONLY.test(sketchOf(call.text(address))))
   );
 }

@@ -21,7 +21,7 @@ const DEEPEST_FIELD = 5;
 /** Calls that give back the text that they were given or called on, near enough. */
 const KEEPS_TEXT = oneOf(
   "text SQL dedent [lr]?strip lower upper encode decode format replace resolve absolute expanduser expandvars abspath",
-  "r?glob iterdir realpath normpath fspath as_posix compile Path parse Clean Abs EvalSymlinks FromSlash ExpandEnv Parse String",
+  "r?glob iterdir realpath normpath fspath as_posix compile Path which LookPath parse Clean Abs EvalSymlinks FromSlash ExpandEnv Parse String",
   "New(?:Reader|Buffer(?:String)?) Trim\\w* To(?:Lower|Upper) Replace(?:All)?",
 );
 const JOINS_PATH = /^(?:urljoin|joinpath|Join(?:Path)?)$/;
@@ -97,6 +97,10 @@ export class Texts {
         this.isForShell,
       );
       return this.forms(subject).map((form) => [...form, ...others]);
+    }
+    if (call && /^with_(?:suffix|name)$/.test(name)) {
+      const starts = this.forms(subject).map((form) => (name === "with_name" ? [...folderOf(form), "/"] : form));
+      return starts.map((start) => [...start, ...this.first(given[0])]);
     }
     if (call && /^(?:dirname|Dir)$/.test(name) && subject) return this.forms(subject).map(folderOf);
     if (!call && name === "parent" && of) return this.forms(of).map(folderOf);

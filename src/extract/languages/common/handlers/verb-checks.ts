@@ -1,5 +1,6 @@
 import { DELETING_VERB, READING_VERB } from "../../../effects/checks.ts";
 import type { Unplaced } from "../../../effects/occurrence.ts";
+import type { Flow } from "../../../engines/machine/execute.ts";
 import type { Expression } from "../../../engines/machine/syntax.ts";
 import { is, optionsOf, type Value } from "../../../engines/machine/values.ts";
 import type { Input } from "./input.ts";
@@ -9,13 +10,18 @@ const LONGEST_WORD = 400;
 
 /** Comparing the caller's text with the verbs of SQL is how code keeps a query from writing, if it then refuses the rest. */
 export class VerbChecks {
-  /** The parameters that were compared, in order, with repeats. */
-  readonly names: string[] = [];
-  /** How many of the caller's statements were run with no comparison before them, or were run although they failed it. */
-  unguarded = 0;
+  /** Whether a statement of the caller's was run with no comparison before it, or although it failed one. */
+  isUnguarded = false;
+  /** Each parameter that was compared, with how many statements had been run by then. */
+  private readonly seen: [name: string, statements: number][] = [];
   /** For each test, the outcome by which the statement only reads. */
   private readonly passes = new Map<Expression, boolean>();
+  private statements = 0;
+  private runDespite = 0;
   private failures = 0;
+  private depth = 0;
+  /** Where the code ran what passed a test and left, so that what follows is for the rest. */
+  private leftAt = -1;
   private readonly input: Input;
 
   constructor(input: Input) {
@@ -30,24 +36,41 @@ export class VerbChecks {
       words.some((word) => typeof word === "string" && word.length < LONGEST_WORD && verb.test(word));
     const [reads, deletes] = [has(READING_VERB), has(DELETING_VERB)];
     if (reads === deletes) return;
-    this.names.push(...this.input.namesIn(given));
+    this.repeat(given);
     this.passes.set(test, test.kind === "binary" && test.operator === "!=" ? !reads : reads);
   }
 
-  /** Runs one side of a test. */
-  branch<Result>(test: Expression, holds: boolean, side: () => Result): Result {
-    const isFailure = Number(this.passes.size > 0 && this.fails(test, holds));
-    this.failures += isFailure;
+  /** For a function that was earlier seen to compare what it is given. */
+  repeat(given: Value[]): void {
+    for (const name of this.input.namesIn(given)) this.seen.push([name, this.statements]);
+  }
+
+  /** Starts to watch a call. Gives what ends that, and says whether the call guards all its statements by itself. */
+  watch(): () => boolean {
+    const { statements, runDespite } = this;
+    const from = this.seen.length;
+    return () => this.seen[from]?.[1] === statements && this.runDespite === runDespite;
+  }
+
+  branch(test: Expression, holds: boolean, side: () => Flow): Flow {
+    const { statements, failures, depth } = this;
+    this.failures += Number(this.fails(test, holds));
+    this.depth++;
     try {
-      return side();
+      const flow = side();
+      if (flow === "return" && this.statements > statements && this.fails(test, !holds)) this.leftAt = depth;
+      return flow;
     } finally {
-      this.failures -= isFailure;
+      Object.assign(this, { failures, depth });
     }
   }
 
-  ran({ kind, controlled, parameters = [] }: Unplaced): void {
+  ran({ kind, controlled, access, parameters = [] }: Unplaced): void {
     if (kind !== "database" || !controlled) return;
-    if (this.failures > 0 || !parameters.some((name) => this.names.includes(name))) this.unguarded++;
+    this.statements++;
+    const isDespite = this.failures > 0 || this.depth <= this.leftAt || access === "write" || access === "delete";
+    this.runDespite += Number(isDespite);
+    this.isUnguarded ||= isDespite || !this.seen.some(([name]) => parameters.includes(name));
   }
 
   private fails(test: Expression, holds: boolean): boolean {

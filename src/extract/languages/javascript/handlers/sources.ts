@@ -35,6 +35,7 @@ const CONSTRAINS = anyOf(
   "i",
 );
 const ENDS_STRING = { shell: /['`]/, script: /"/, other: /['"`\]]/ };
+const KEEPS_PRINTABLE = /^\[\^[^\]]{0,30}(?:-~|-\\x7[ef])/i;
 const ENCODING = /^(?:hex|base64(?:url)?)$/;
 
 /** The parts of the input that a value is made from, by path, each with whether it can still carry syntax. */
@@ -123,7 +124,8 @@ function constrains({ origin, name = "", args = [], parent }: Unknown, reader: R
   if (reader === "script" && (/shell-quote|shescape/.test(origin ?? "") || name === "join")) return false;
   if (origin === "Math" || CONSTRAINS.test(name) || /quote|escape/.test(origin ?? "")) return true;
   if (name === "join") return parent?.name === "split" && parent.args?.[0] === "'";
-  if (name === "toString") return typeof first === "string" && ENCODING.test(first);
+  // PowerShell takes its script as the base64 of UTF-16.
+  if (name === "toString") return typeof first === "string" && ENCODING.test(first) && parent?.args?.[1] !== "utf16le";
   if (name === "stringify") return origin !== "JSON" || reader !== "shell";
   if (name === "format" && /sql|^pg-format$/.test(origin ?? "")) return true;
   // Only what is replaced in the input itself counts. In a template, the input is what is put in.
@@ -134,6 +136,6 @@ function constrains({ origin, name = "", args = [], parent }: Unknown, reader: R
 function removesSyntax(wanted: Value, method: string, reader: Reader): boolean {
   const isEverywhere = method === "replaceAll" || (wanted instanceof Pattern && wanted.flags.includes("g"));
   const pattern = wanted instanceof Pattern ? wanted.source : typeof wanted === "string" ? wanted : "";
-  if (!isEverywhere || pattern.startsWith("^")) return false;
+  if (!isEverywhere || pattern.startsWith("^") || KEEPS_PRINTABLE.test(pattern)) return false;
   return /^\(?\[\^|^\\[WD]/.test(pattern) || ENDS_STRING[reader].test(pattern.replace(/^\[(.*)\]\+?$/, "$1"));
 }

@@ -27,6 +27,8 @@ const statementCalls: Table = (call) => {
   const { name, library } = call;
   if (/^(?:execute_read|read_transaction)$/.test(name) && optionsOf(call.given[0]).some((each) => is(each, "closure")))
     return [readOnlyEffect()];
+  if (/^a?(?:io)?boto3$/.test(library) && /^(?:start_query_execution|execute_statement)$/.test(name))
+    return statementEffects(call, call.argument(-1, "QueryString", "Sql", "sql", "Statement"), true);
   const statement = call.argument(
     /^(?:execute_(?:values|batch))$/.test(name) ? 1 : 0,
     "query",

@@ -31,7 +31,7 @@ export const fileCalls: Table = (call) => {
   } = call;
   const key = `${library}.${name}`;
   const on = (kind: FileEffectKind, path: Value | undefined, content?: Value) =>
-    call.forms(path).map((text) => fileEffect(kind, text, call.text(content)));
+    isInMemory(path) ? [] : call.forms(path).map((text) => fileEffect(kind, text, call.text(content)));
   // A temporary file is the handler's own, in whichever folder it is made.
   if (library === "tempfile" && MAKES_TEMPORARY.test(name)) return [];
   if (DELETES.test(key)) return on("file-delete", call.argument(0, "path"));
@@ -63,6 +63,10 @@ export const fileCalls: Table = (call) => {
   const mode = sketchOf(call.text(call.argument(isOfPath ? 0 : 1, "mode")));
   return on(/^[bt]?[wax]|\+$/.test(mode) ? "file-write" : "file-read", isOfPath ? receiver : call.argument(0, "file"));
 };
+
+function isInMemory(file: Value | undefined): boolean {
+  return is(file, "foreign") && /^(?:Bytes|String)IO$/.test(file.name);
+}
 
 /** What is written through a file that was opened earlier. */
 function writtenToFile(call: ExternalCall): ReturnType<Table> {

@@ -1,3 +1,4 @@
+import { scriptsIn } from "../../../effects/processes.ts";
 import { clientEffect } from "../../../effects/requests.ts";
 import { sketchOf, type Text } from "../../../effects/text.ts";
 import { is } from "../../../engines/machine/values.ts";
@@ -11,7 +12,7 @@ const HTTP_LIBRARIES = oneOf("requests\\w* httpx aiohttp urllib3 curl_cffi nique
 const SERVICES = oneOf(
   "a?(?:io)?boto(?:3|core) google\\w* azure github gitlab atlassian jira slack_sdk stripe twilio sendgrid resend docker kubernetes\\w*",
   "openai anthropic notion_client supabase telethon telegram discord tweepy praw spotipy smtplib aiosmtplib xmlrpc \\w+(?:_sdk|_client|api)",
-  "yfinance ccxt akshare tushare arxiv wikipedia\\w* pyzotero ddgs duckduckgo_search yt_dlp whois dns imaplib poplib ftplib ldap3?",
+  "yfinance splunklib MetaTrader5 nodriver zendriver ccxt akshare tushare arxiv wikipedia\\w* pyzotero ddgs duckduckgo_search yt_dlp whois dns imaplib poplib ftplib ldap3?",
   "paramiko grpc pika kafka aiokafka confluent_kafka paho nats huggingface_hub playwright patchright selenium pyppeteer crawl4ai",
   "caldav litellm ollama tavily web3 simple_salesforce jenkins hvac minio dropbox msal msgraph alibabacloud\\w* oci ib_insync",
 );
@@ -68,7 +69,7 @@ export const clientCalls: Table = (call) => {
   const isSocket =
     /^(?:socket|ssl|websockets?)$/.test(library) || (library === "" && /sock|^ws$/i.test(call.receiverName));
   if ((isSocket && name === "send") || /^send(?:all|to|_text|_bytes|_json)$/.test(name))
-    return [clientEffect(library || "socket", "", call.fields())];
+    return [clientEffect(library || "socket", "", call.fields()), ...scriptsIn(call.fields())];
   if (library === "asyncio" && name === "open_connection") return [clientEffect("socket", "", call.fields())];
   const isFunction = !chain.slice(1).some((step) => step.call);
   if (/^(?:yfinance\.Ticker|telethon\.\w+Request)$/.test(`${library}.${name}`)) return clientEffects(call);

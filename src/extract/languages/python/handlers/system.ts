@@ -4,19 +4,21 @@ import { codeEffect, processEffect, shellEffect } from "../../../effects/process
 import { isQuotedAmiss } from "../../../effects/quoting.ts";
 import { secretEffect } from "../../../effects/secrets.ts";
 import { hasInput } from "../../../effects/text.ts";
-import { is, list, mayBeInput, optionsOf, type Value } from "../../../engines/machine/values.ts";
+import { is, itemsOf, list, mayBeInput, optionsOf, type Value } from "../../../engines/machine/values.ts";
 import { oneOf } from "../../../text/patterns.ts";
 import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
 
 const SHELLS = oneOf(
   "os\\.(?:system|popen) subprocess\\.get(?:status)?output asyncio\\.create_subprocess_shell pexpect\\.(?:run|spawn|sendline)",
   "\\w*\\.exec_(?:command|run) (?:fabric|invoke|asyncssh)\\.(?:run|sudo|create_process) (?:ppadb|adbutils|adb_shell)\\.shell",
+  "winrm\\.run_(?:ps|cmd) (?:netmiko|scrapli)\\.send_command\\w*",
 );
 const STARTS =
   /^(?:subprocess\.(?:run|call|check_call|check_output|Popen)|(?:anyio|trio)\.(?:run|open)_process|pty\.spawn)$/;
 const EVALUATES = oneOf(
   "(?:builtins)?\\.(?:eval|exec) (?:pandas|numexpr)\\.eval(?:uate)? sympy\\.(?:sympify|parse_expr) runpy\\.run_\\w+ timeit\\.timeit",
-  "(?:pickle|dill|marshal|cloudpickle)\\.loads yaml\\.unsafe_load (?:playwright|patchright|pyppeteer)\\.evaluate\\w*",
+  "(?:pickle|dill|marshal|cloudpickle)\\.loads yaml\\.unsafe_load (?:playwright|patchright|pyppeteer|nodriver|zendriver)\\.evaluate\\w*",
+  "pandas\\.query jinja2\\.Template applescript\\.(?:run|AppleScript) lldb\\.(?:HandleCommand|EvaluateExpression)",
   "\\w*\\.(?:execute_(?:async_)?script|run_cell) code\\.(?:push|run\\w+) jupyter_client\\.execute\\w* e2b\\w*\\.run_code",
 );
 
@@ -61,6 +63,12 @@ export const processCalls: Table = (call) => {
   }
   if (call.name === "communicate" || (call.name === "write" && call.receiverName === "stdin"))
     return writtenToProcess(call);
+  if (/^send(?:all)?$/.test(call.name) && call.chain.some(({ name }) => name === "invoke_shell"))
+    return throughShell(command);
+  const elsewhere = commandElsewhere(call);
+  if (elsewhere !== undefined) return call.commands(elsewhere).map((words) => processEffect(words));
+  const parameters = key === "boto3.send_command" ? call.argument(-1, "Parameters") : undefined;
+  if (is(parameters, "struct")) return itemsOf(parameters.slots.get("commands") ?? null).flatMap(throughShell);
   if (!SHELLS.test(key) && !STARTS.test(key)) return undefined;
   const isShell =
     SHELLS.test(key) ||
@@ -72,6 +80,13 @@ export const processCalls: Table = (call) => {
       : call.commands(option).map((words) => processEffect(words, stdin)),
   );
 };
+
+/** The words that a container or a pod is told to run. */
+function commandElsewhere(call: ExternalCall): Value | undefined {
+  if (keyOf(call) === "kubernetes.stream") return call.argument(-1, "command");
+  const words = keyOf(call) === "docker.run" ? call.argument(1, "command") : undefined;
+  return is(words, "list") ? words : undefined;
+}
 
 function outputOf(call: ExternalCall): Unplaced[] {
   const named = call.argument(-1, "outputfile", "filename");

@@ -1,5 +1,6 @@
 import { looksSecret } from "../../../../code/credentials.ts";
 import { accessOfName } from "../../../../effects/occurrence.ts";
+import { scriptsIn } from "../../../../effects/processes.ts";
 import { clientEffect, MODEL_CLIENTS } from "../../../../effects/requests.ts";
 import { sketchOf, type Text } from "../../../../effects/text.ts";
 import { ObjectValue, presentOptions, Unknown, type Value } from "../../../../engines/javascript/evaluate/values.ts";
@@ -31,8 +32,10 @@ const SENDS_MESSAGE = /^send(?:Mail|Email\w*)$/;
 export const clientCalls: Table = (call) => {
   const { run, library, name, names, args, chain } = call;
   const isSocket = SOCKETS.test(library) || (call.isUnresolved && /^(?:ws|(?:web)?socket)$/i.test(names.at(-2) ?? ""));
-  if (isSocket && /^(?:send|write|emit)$/.test(name))
-    return [{ ...clientEffect(library || "ws", name, fieldsOf(run, args)), access: undefined }];
+  if (isSocket && /^(?:send|write|emit)$/.test(name)) {
+    const fields = fieldsOf(run, args);
+    return [{ ...clientEffect(library || "ws", name, fields), access: undefined }, ...scriptsIn(fields)];
+  }
   if (SETS_UP.test(name) || LOGS.test(name) || !(SENDS_MESSAGE.test(name) || isClient(call))) return undefined;
   if (HELD_IN_MEMORY.test(names.at(-2) ?? "")) return undefined;
   const isOnResult = chain.some((link) => run.answers.has(link) && !SETS_UP.test(link.name ?? ""));

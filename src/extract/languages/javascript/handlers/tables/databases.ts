@@ -1,7 +1,7 @@
 import { READ_ONLY_MODE } from "../../../../../model/effect.ts";
-import { effectOf, type Unplaced } from "../../../../effects/occurrence.ts";
+import { effectOf, isChange, type Unplaced } from "../../../../effects/occurrence.ts";
 import { codeEffect } from "../../../../effects/processes.ts";
-import { looksLikeQuery, queryEffect, storeEffect } from "../../../../effects/queries.ts";
+import { IN_MEMORY, looksLikeQuery, queryEffect, storeEffect } from "../../../../effects/queries.ts";
 import { hasFreeInput, sketchOf, type Text } from "../../../../effects/text.ts";
 import {
   Closure,
@@ -92,11 +92,14 @@ function isOfModel({ library, name }: ExternalCall): boolean {
 
 /** A statement of the caller's only reads if its connection was opened so, or if its verb was checked on the way here. */
 function withGuards(call: ExternalCall, effects: ReturnType<Table>): ReturnType<Table> {
-  const isGuarded = (effect: Unplaced | undefined): boolean =>
-    Boolean(effect?.controlled) && (isKeptReadOnly(call) || isVerbChecked(call.run, effect?.parameters ?? []));
-  return effects?.map((effect) =>
-    effect && isGuarded(effect) ? { ...effect, target: READ_ONLY_MODE, access: "read" } : effect,
-  );
+  const isGuarded = (effect: Unplaced): boolean =>
+    Boolean(effect.controlled) &&
+    (isKeptReadOnly(call) || (!isChange(effect) && isVerbChecked(call.run, effect.parameters ?? [])));
+  const isInMemory = call.chain.some(({ args }) => args?.[0] === IN_MEMORY);
+  return effects?.map((effect) => {
+    if (effect && isGuarded(effect)) return { ...effect, target: READ_ONLY_MODE, access: "read" };
+    return effect && isInMemory && !effect.controlled ? { ...effect, internal: true } : effect;
+  });
 }
 
 function statementEffects(call: ExternalCall, isDatabase: boolean): (Unplaced | undefined)[] | undefined {

@@ -11,7 +11,7 @@ export const BROWSERS = anyOf(
   "puppeteer.* playwright.* @playwright/.* patchright.* selenium-webdriver chrome-remote-interface",
 );
 export const DATABASES = anyOf(
-  `pg pg-promise postgres mysql2? mariadb mssql tedious oracledb sqlite3? better-sqlite3 bun:sqlite sql\\.js duckdb
+  `pg pg-promise postgres mysql2? mariadb mssql tedious oracledb sqlite3? better-sqlite3.* odbc bun:sqlite sql\\.js duckdb
   @duckdb/.* @libsql/client @clickhouse/client @neondatabase/serverless @planetscale/database @vercel/postgres snowflake-sdk
   slonik @google-cloud/bigquery neo4j-driver cassandra-driver knex sequelize typeorm @prisma/client drizzle-orm kysely`,
 );
@@ -22,7 +22,7 @@ export const STORES = anyOf(
 );
 export const SERVICE_CLIENTS = anyOf(
   `.*(?:sdk|client|[-/]api|-rest)(?:[-/_].*)? @?octokit.* googleapis @googleapis/.* @google-cloud/.* @azure/.* @slack/.*
-  @gitbeaker/.* stripe twilio kafkajs amqplib mqtt nats graphql-request postmark viem ethers xrpl algosdk @solana/.*
+  @gitbeaker/.* stripe twilio kafkajs amqplib mqtt nats graphql-request postmark viem ethers web3 tronweb starknet ccxt xrpl algosdk @solana/.*
   nodemailer resend @sendgrid/.* mailgun.* discord\\.js telegraf jira\\.js airtable cloudflare dockerode
   contentful-management algoliasearch @elastic/elasticsearch @pinecone-database/.* chromadb jsforce
   @jsforce/.* @salesforce/core`,
@@ -49,7 +49,7 @@ export const QUIET = anyOf(
   bottleneck async-mutex .*retry.* .*-proxy-agent typescript graphql graphql-tag jmespath jsonpath.* @toon-format/.*
   neverthrow @turf/.* mathjs parse5 re2 safe-regex2? diagnostics_channel dns net node-notifier nunjucks handlebars mustache
   decimal\\.js pdf-lib pdf-parse pdfjs-dist unpdf mammoth docx exceljs xlsx pptxgenjs jszip pizzip fflate pako sharp jimp pngjs
-  qrcode iconv-lite @babel/.* acorn.* postcss.* @mcp-ui/.* .*-logger natural fastest-levenshtein`,
+  qrcode crypto-js iconv-lite @babel/.* acorn.* postcss.* @mcp-ui/.* .*-logger natural fastest-levenshtein`,
 );
 /** What comes out of these is often an object of the server's own. */
 export const HOLDS_OWN_OBJECTS = anyOf("tsyringe inversify typedi @nestjs/.*");

@@ -26,13 +26,15 @@ const STARTERS: [library: RegExp, name: RegExp, form: Form][] = [
   [/^(?:Bun|bun)$/, /^spawn(?:Sync)?$/, "list"],
   [/^Deno$/, /^Command$/, "words"],
 ];
+const APPLE_SCRIPTS = /^(?:run-applescript|run-jxa|applescript|node-osascript)$/;
 const GIT_COMMANDS =
   /^(?:status|log|diff|show|add|commit|push|pull|fetch|clone|merge|rebase|reset|revert|clean|rm|checkout|branch|stash|tag|init|branchLocal|tags|revparse|getRemotes|stashList|diffSummary|checkoutLocalBranch)$/;
 
 export const processCalls: Table = (call) => {
   const { run, library, name, args, chain } = call;
   if (library === "simple-git") return gitEffects(call);
-  if (library === "run-applescript") return [processEffect([["osascript"], ["-e"], textOf(run, args[0])])];
+  if (APPLE_SCRIPTS.test(library) && !name.startsWith("execFile") && !(args[0] instanceof Closure))
+    return [processEffect([["osascript"], ["-e"], textOf(run, args[0])])];
   if (library === "process" && name === "kill" && call.hasInput && args[1] !== 0)
     return [processEffect([["kill"], textOf(run, args[0])])];
   if (library === "open" && args.length > 0 && !chain.some((link) => link.args))
