@@ -4,6 +4,8 @@ export const WRITING_VERB = /(?:^|[^a-z]|\\b)(?:insert|drop|truncate)(?![a-z])|\
 export const DELETING_VERB = /(?:^|[^a-z]|\\b)(?:drop|truncate)(?![a-z])|\|delete\b/i;
 /** Anything in a pattern that lets a quote or a shell's operator through. */
 const LETS_SYNTAX_THROUGH = /\[\^|\\[SWD]|[;&`'"]|(?<!\\)\./;
+/** Code that looks for this among a list of signs is after a shell's syntax, and has not stopped at the semicolon. */
+export const TELLING_SIGN = "`";
 const LONGEST_PATTERN = 400;
 
 /** Whether a text that matches this regular expression holds no syntax. `isAnchored` if all of the text has to match. */

@@ -10,6 +10,8 @@ const INTERPRETER_TAKES_VALUE = /^(?:-[lWX]|-(?:ExecutionPolicy|WindowStyle|Outp
 /** Whatever the program, code follows the first of these, and a file of code the second. */
 const NAMES_CODE = /^--(?:eval|python-expr)$/;
 const NAMES_SCRIPT = /^(?:--script|--python|-File)$/;
+const CHECKS_SYNTAX =
+  /^(?:ruby -w?c|node (?:-c|--check)|(?:ba|z)?sh -n|php -l|deno (?:check|fmt|lint|info|doc)|swift package)$/;
 const NAMES_OUTPUT = /^(?:-[oO]|--?out(?:put)?(?:-?(?:file|dir))?|>)$/;
 const WRITES_LAST_WORD = /^(?:ffmpeg|convert|magick|sox|screencapture|pdftotext)$/;
 
@@ -43,6 +45,7 @@ export function codeAmong(program: string, target: string | undefined, words: re
 
 /** The caller gives the code after an option, names the script, or writes to an interpreter that has no script. */
 export function isGivenCode(program: string, words: readonly Text[], stdin: Text): boolean {
+  if (CHECKS_SYNTAX.test(`${program} ${sketchOf(words[0] ?? [])}`)) return false;
   const scripts = words.filter((_, index) => introducesCode(program, sketchOf(words[index - 1] ?? [])));
   if (scripts.length > 0) return scripts.some(hasFreeInput);
   const operands = without(words, INTERPRETER_TAKES_VALUE);
@@ -54,16 +57,19 @@ export function isGivenCode(program: string, words: readonly Text[], stdin: Text
 
 /** The file that a program runs. It is empty for an interpreter that is given none. */
 export function scriptAmong(program: string, words: readonly Text[]): Text | undefined {
+  if (CHECKS_SYNTAX.test(`${program} ${sketchOf(words[0] ?? [])}`)) return undefined;
   const [named] = valuesOf(words, program === "psql" ? /^(?:-f|--file)$/ : NAMES_SCRIPT);
   if (named || !(isInterpreter(program) || program === HOLE)) return named;
   if (words.some((word) => introducesCode(program, sketchOf(word)))) return undefined;
+  // What a setting names is as likely to be a linter, which is given a subcommand or long options.
+  if (program === HOLE && words.some((word) => sketchOf(word).startsWith("--"))) return undefined;
   return operandsOf(without(words, INTERPRETER_TAKES_VALUE))[0] ?? [];
 }
 
 /** The files that a program is told to make. */
 export function outputsOf(program: string, words: readonly Text[]): Text[] {
   return WRITES_LAST_WORD.test(program)
-    ? words.filter((word) => !isOption(word)).slice(-1)
+    ? words.filter((word) => !/^-./.test(sketchOf(word))).slice(-1)
     : valuesOf(words, NAMES_OUTPUT);
 }
 

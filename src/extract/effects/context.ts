@@ -94,8 +94,10 @@ function isInPassing(deletion: Occurrence, all: readonly Occurrence[]): boolean 
     (other) => all.indexOf(other) > all.indexOf(deletion) && other.subject?.startsWith(`${subject}/`),
   );
   const isPicked = helpers.length > 0 && /\/[^/<>]+$/.test(subject);
+  // A path that so many parameters go into was pieced together out of sight.
+  const isPieced = /^(?:<[^>]*>){3,}$/.test(subject);
   const clearsUp = helpers.length > 1 && helpers.slice(1).some((name) => /^_?clean_?up/i.test(name));
-  return isRemade || (work.length > 0 && (isPicked || clearsUp));
+  return isRemade || (work.length > 0 && (isPicked || isPieced || clearsUp));
 }
 
 /** The code has a part in its name, and has a program make it. In a temporary folder, any use of it by a program will do. */

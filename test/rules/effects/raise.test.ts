@@ -11,6 +11,8 @@ function judged(name, effects, rest = {}) {
 
 const SHELL = effect("process", { controlled: true });
 const QUERY = effect("database", { controlled: true });
+const CREATES_JOB = { access: "write", target: "acme jobs.create" };
+const IN_PASSING = effect("file-delete", { controlled: true, access: "write" });
 const HTTP_DELETE = effect("network", { access: "delete", target: "DELETE a.example" });
 
 describe("an effect", () => {
@@ -25,6 +27,8 @@ describe("an effect", () => {
     ["get_report", [effect("file-write")], "Write", "Medium"],
     ["get_issue", [effect("network", { access: "write" })], "Write", "Medium"],
     ["get_rows", [effect("database", { access: "delete", fromInput: false })], "Write", "Medium"],
+    ["get_jobs", [effect("network", { ...CREATES_JOB, parameters: ["message"] })], "Write", "Medium"],
+    ["get_size", [IN_PASSING], "Destructive", "High"],
   ])("raises %s, and draws a finding", (name, effects, category, severity) => {
     const tool = judged(name, effects);
     expect([tool.category, ...tool.findings.map((finding) => finding.severity)]).toEqual([category, severity]);
@@ -33,6 +37,8 @@ describe("an effect", () => {
 
   it.each([
     ["search_docs", [effect("network", { target: "POST a.example" })], "Read"],
+    ["get_jobs", [effect("network", { ...CREATES_JOB, parameters: ["query"] })], "Read"],
+    ["create_site", [IN_PASSING], "Write"],
     ["get_page", [effect("network", { controlled: true, access: "read" })], "Read"],
     ["get_log", [effect("process", { target: "git log" })], "Read"],
     ["get_user", [effect("database", { access: "read" })], "Read"],

@@ -11,10 +11,13 @@ export function printf(format: Value | undefined, args: readonly Value[]): Value
     if (verb === "%%") return "%";
     next = Number(/\[(\d+)\]/.exec(verb)?.[1] ?? next + 1);
     const value = args[next - 1] ?? foreign();
-    if (!verb.endsWith("q")) return value;
-    const quoted = mapOptions(value, (each) => (is(each, "foreign") && each.isInput ? derived(each, "%quoted") : each));
-    return concatenate(['"', quoted, '"']);
+    return verb.endsWith("q") ? concatenate(['"', quoted(value), '"']) : value;
   });
+}
+
+/** Marks the input in a value as written out as a string's literal. */
+export function quoted(value: Value): Value {
+  return mapOptions(value, (each) => (is(each, "foreign") && each.isInput ? derived(each, "%quoted") : each));
 }
 
 /** Replaces each match of a pattern that has one group around all of it. */

@@ -44,12 +44,23 @@ import { isOwnTool, isSdkTool } from "./tools.ts";
 
 export type Builtin = Modelled<Runtime>;
 
+/** What it makes of the input to replace each of these signs. A shell needs more than its double quotes escaped. */
+const QUOTINGS = new Map([
+  ["'", "%checked"],
+  ['"', "%quoted"],
+  ["`", "%quoted"],
+  ["]", "%quoted"],
+]);
+
 const onTexts =
-  (change: (text: string, second: string, third: string, fourth: string) => Value): Builtin =>
+  (
+    change: (text: string, second: string, third: string, fourth: string) => Value,
+    marks?: Map<string, string>,
+  ): Builtin =>
   (_, { args: [first = null, ...rest] }) => {
     const [second = "", third = "", fourth = "-1"] = rest.map(String);
     return mapOptions(first, (text) => {
-      if (typeof text !== "string") return derived(text, "text");
+      if (typeof text !== "string") return derived(text, (mayBeInput(text) && marks?.get(second)) || "text");
       return rest.every(isScalar) ? change(text, second, third, fourth) : { ...foreign(), sketch: text };
     });
   };
@@ -117,7 +128,7 @@ export const LIBRARY = new Map<string, Builtin>(
     "strings.HasPrefix": onTexts((text, prefix) => text.startsWith(prefix)),
     "strings.HasSuffix": onTexts((text, suffix) => text.endsWith(suffix)),
     "strings.Split": onTexts((text, separator) => list(text.split(separator))),
-    "strings.ReplaceAll": onTexts((text, old, replacement) => replaceText(text, old, replacement)),
+    "strings.ReplaceAll": onTexts((text, old, replacement) => replaceText(text, old, replacement), QUOTINGS),
     "strings.Replace": onTexts((text, old, replacement, count) => replaceText(text, old, replacement, Number(count))),
     "strings.Join": (_, __, items, separator) => joinTexts(itemsOf(items), separator),
     "slices.Concat": (_, { args }) => list(args.flatMap(itemsOf)),

@@ -1,4 +1,4 @@
-import { fillIn, printf } from "../../engines/machine/formats.ts";
+import { fillIn, printf, quoted } from "../../engines/machine/formats.ts";
 import { invoke, invokeWith } from "../../engines/machine/invoke.ts";
 import { indexOf, memberOf, storedMember, withoutNull, writeMember } from "../../engines/machine/members.ts";
 import { copyItems, type Modelled } from "../../engines/machine/modelled.ts";
@@ -52,6 +52,7 @@ export const BUILTINS: Record<string, Builtin> = {
     return null;
   },
   "%main": ({ modules }, _, block) => (is(block, "closure") ? modules.programs.push(block) : null),
+  "%repr": (_, __, value) => quoted(value),
   "%decorate": decorate,
   "%enter": enterContext,
   "%dict": makeDictionary,

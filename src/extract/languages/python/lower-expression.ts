@@ -203,7 +203,9 @@ function lowerString(source: Parsed, node: SyntaxNode): Expression {
   const parts: Expression[] = [];
   let done = node.from + opening.length;
   for (const replacement of node.getChildren("FormatReplacement")) {
-    parts.push(decode(done, replacement.from), lowerExpression(source, childrenOf(replacement)[1]));
+    const value = lowerExpression(source, childrenOf(replacement)[1]);
+    const isQuoted = source.textOf(replacement).endsWith("!r}");
+    parts.push(decode(done, replacement.from), isQuoted ? intrinsic("repr", [value]) : value);
     done = replacement.to;
   }
   const tail = decode(done, node.to - quote.length);

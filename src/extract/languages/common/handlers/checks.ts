@@ -1,4 +1,4 @@
-import { isAllowList, isDenyList } from "../../../effects/checks.ts";
+import { isAllowList, isDenyList, TELLING_SIGN } from "../../../effects/checks.ts";
 import type { Flow } from "../../../engines/machine/execute.ts";
 import type { Scope } from "../../../engines/machine/scope.ts";
 import { dottedName, type Expression } from "../../../engines/machine/syntax.ts";
@@ -7,6 +7,7 @@ import {
   derived,
   type Foreign,
   is,
+  itemsOf,
   mapOptions,
   mayBeInput,
   optionsOf,
@@ -50,6 +51,7 @@ export class Checks {
   lookedUp(expression: Expression, part: Value, whole: Value): void {
     if (!mayBeInput(part) && !mayBeInput(whole)) return;
     this.verbs.compared(expression, [part, whole]);
+    if (optionsOf(part).includes(TELLING_SIGN)) this.prove(expression, this.testedIn([whole]), false);
     // The choices may be the code's own, or names that it has asked for, such as those of a database's tables.
     const isChoices = (each: Value): boolean => typeof each === "object" && !(is(each, "foreign") && each.sketch);
     if (mayBeInput(part) && optionsOf(whole).every(isChoices) && !this.input.isIn(whole))
@@ -59,6 +61,8 @@ export class Checks {
   compared(test: Expression, left: Value, right: Value): void {
     if (test.kind !== "binary" || typeof right !== "string" || right === "" || !mayBeInput(left)) return;
     this.verbs.compared(test, [left, right]);
+    // A function that goes through a text and lets an underscore pass is a test for a plain name.
+    if (right === "_") this.tested.push(...namesAmong(this.testedIn([left])));
     const isSlice = test.left.kind === "call" && dottedName(test.left.callee) === "%slice";
     // Choosing what to do by a parameter does not make the function a test of it.
     if (!isSlice) this.proofs.set(test, { marks: this.testedIn([left]), holds: test.operator === "==" });
@@ -66,11 +70,13 @@ export class Checks {
 
   /** A test's outcome may be kept in a variable, and acted on later. */
   noteOutcome(expression: Expression, value: Value): void {
-    const proof = expression.kind === "call" ? this.proofs.get(expression.callee) : undefined;
+    const isLookUp = expression.kind === "binary" && expression.operator === "in";
+    const proof = this.proofs.get(expression.kind === "call" ? expression.callee : isLookUp ? expression : undefined);
     if (proof?.marks.length && is(value, "foreign")) this.proofs.set(value, proof);
   }
 
   called(name: string, { callee, receiver = null, args }: Call): void {
+    if (callee && /^(?:any|all)$/.test(name)) this.proveForEach(callee, args[0], name === "all");
     if (!callee || !(COMPARES.test(name) || IS_PLAIN.test(name))) return;
     const given = [receiver, compiledFrom(receiver) ?? null, ...args];
     this.verbs.compared(callee, given);
@@ -78,7 +84,8 @@ export class Checks {
     const patterns = /match|search|Any/i.test(name) ? given.filter((each) => typeof each === "string") : [];
     if (IS_PLAIN.test(name) || patterns.some((each) => isAllowList(each, name === "fullmatch")))
       this.prove(callee, this.testedIn(given));
-    else if (patterns.some(isDenyList)) this.prove(callee, this.testedIn(given), false);
+    else if (patterns.some(isDenyList) || (name === "Contains" && args[1] === TELLING_SIGN))
+      this.prove(callee, this.testedIn(given), false);
   }
 
   /** Starts to watch a call of the program's own function, which is a test too if it makes one. Gives what ends that. */
@@ -140,9 +147,21 @@ export class Checks {
   private testedIn(values: Value[]): Mark[] {
     return values.flatMap(optionsOf).flatMap((value): Mark[] => {
       if (!is(value, "foreign") || !value.isInput) return [];
-      const isPart = trailOf(value).some((step) => is(step, "foreign") && TAKES_PART.test(step.name));
+      const isPart =
+        !isEachName(value) && trailOf(value).some((step) => is(step, "foreign") && TAKES_PART.test(step.name));
       return isPart ? [value] : this.input.namesIn([value]);
     });
+  }
+
+  private proveForEach(test: Expression, outcomes: Value | undefined, holds: boolean): void {
+    const proofs = itemsOf(outcomes ?? null)
+      .flatMap(optionsOf)
+      .flatMap((outcome) => this.proofs.get(outcome) ?? []);
+    this.prove(
+      test,
+      proofs.flatMap((proof) => (proof.holds === holds ? proof.marks : [])),
+      holds,
+    );
   }
 
   private prove(test: Expression, marks: Mark[], holds = true): void {
@@ -172,6 +191,13 @@ export class Checks {
     );
     return proof?.holds === holds ? proof.marks : [];
   }
+}
+
+/** Stands for every part of a dotted name, in a loop over them. */
+function isEachName({ name, key, of }: Foreign): boolean {
+  return (
+    name === "[]" && key === undefined && is(of, "foreign") && /^split$/i.test(of.name) && of.call?.args.at(-1) === "."
+  );
 }
 
 function namesAmong(marks: Mark[]): string[] {

@@ -1,3 +1,4 @@
+import { isDenyList } from "../../../effects/checks.ts";
 import { type Foreign, is, trailOf, type Value } from "../../../engines/machine/values.ts";
 import { anyOf } from "../../../text/patterns.ts";
 
@@ -6,7 +7,7 @@ export const ESCAPES = anyOf(
   [
     /^(?:int|float|bool|len|round|abs|Atoi|Parse(?:Int|Uint|Float|Bool)|Format(?:Int|Float|Bool)|Identifier)$/,
     /^(?:Literal|UUID|str[fp]time|(?:from)?isoformat|ParseDuration|hexdigest|Sum\w*|b64encode|hash|count)$/,
-    /^(?:EncodeToString|(?:Get|Require)(?:Int|Float|Bool)|urlencode|ip_(?:address|network)|ParseIP|format_query_value)$/,
+    /^(?:EncodeToString|(?:Get|Require)(?:Int|Float|Bool)|urlencode|ip_(?:address|network)|ParseIP|format_query_value|list2cmdline)$/,
     /(?<!un)quote(?!d)|(?<!un)escape|saniti[sz]e/,
   ],
   "i",
@@ -26,9 +27,16 @@ export function isEscaping({ name, origin, call, of }: Foreign, isForShell: bool
   if (name === "b64encode" && is(given, "foreign") && given.call?.args.some(isUtf16)) return false;
   if (ESCAPES.test(name) || PLAIN_VALUES.test(origin) || (origin === "shlex" && name === "join")) return true;
   const first = call.args.find((each) => typeof each === "string");
-  if (/^(?:sub|ReplaceAllString)$/.test(name)) return ALL_BUT_PLAIN.test(compiledFrom(of) ?? first ?? "");
-  const replaced = /^replace(?:All)?$/i.test(name) ? first : undefined;
-  return replaced === "'" || (!isForShell && (replaced === '"' || SERIALISES.test(name)));
+  if (/^(?:sub|ReplaceAllString)$/.test(name)) return removesSyntax(compiledFrom(of) ?? first ?? "");
+  const replacer = trailOf(of).find((step) => is(step, "foreign") && step.call && step.name === "NewReplacer");
+  const table = is(replacer, "foreign") ? replacer.call?.args : undefined;
+  const replaced = /^replace(?:All)?$/i.test(name) ? (table ?? [first]) : [];
+  const endsString = (sign: Value | undefined): boolean => sign === '"' || sign === "`" || sign === "]";
+  return replaced.includes("'") || (!isForShell && (replaced.some(endsString) || SERIALISES.test(name)));
+}
+
+function removesSyntax(pattern: string): boolean {
+  return ALL_BUT_PLAIN.test(pattern) || isDenyList(pattern);
 }
 
 function isUtf16(value: Value): boolean {

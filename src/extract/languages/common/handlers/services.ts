@@ -61,7 +61,9 @@ export function clientEffects(call: ExternalCall): Unplaced[] {
     .some((step) => step.call && call.input.isIn(...step.call.args, ...step.call.named.values()));
   if (effect.access === "delete" && isOfFound && /^[rR]emove_?[A-Za-z]{3}/.test(call.name))
     return [{ ...effect, access: "write" }];
-  return [effect.access === "write" && PREPARES.test(call.name) ? { ...effect, access: undefined } : effect];
+  // A browser's `send` carries any request.
+  const isUnclear = PREPARES.test(call.name) || (call.name === "send" && /driver|playwright|pyppeteer/.test(library));
+  return [effect.access === "write" && isUnclear ? { ...effect, access: undefined } : effect];
 }
 
 /** An operation of a store that has no query text. One whose name has no known verb is still an effect. */

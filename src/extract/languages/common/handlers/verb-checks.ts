@@ -1,5 +1,5 @@
 import { DELETING_VERB, READING_VERB } from "../../../effects/checks.ts";
-import type { Unplaced } from "../../../effects/occurrence.ts";
+import { isChange, type Unplaced } from "../../../effects/occurrence.ts";
 import type { Flow } from "../../../engines/machine/execute.ts";
 import type { Expression } from "../../../engines/machine/syntax.ts";
 import { is, optionsOf, type Value } from "../../../engines/machine/values.ts";
@@ -65,12 +65,13 @@ export class VerbChecks {
     }
   }
 
-  ran({ kind, controlled, access, parameters = [] }: Unplaced): void {
-    if (kind !== "database" || !controlled) return;
-    this.statements++;
-    const isDespite = this.failures > 0 || this.depth <= this.leftAt || access === "write" || access === "delete";
+  ran(effect: Unplaced): void {
+    const { kind, controlled, parameters = [] } = effect;
+    if (kind !== "database") return;
+    const isDespite = this.depth <= this.leftAt || (Boolean(controlled) && (this.failures > 0 || isChange(effect)));
+    this.statements += Number(Boolean(controlled));
     this.runDespite += Number(isDespite);
-    this.isUnguarded ||= isDespite || !this.seen.some(([name]) => parameters.includes(name));
+    this.isUnguarded ||= isDespite || (Boolean(controlled) && !this.seen.some(([name]) => parameters.includes(name)));
   }
 
   private fails(test: Expression, holds: boolean): boolean {

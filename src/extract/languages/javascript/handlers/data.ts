@@ -1,3 +1,4 @@
+import { TELLING_SIGN } from "../../../effects/checks.ts";
 import { call } from "../../../engines/javascript/evaluate/calls.ts";
 import { itemsOf } from "../../../engines/javascript/evaluate/members.ts";
 import {
@@ -88,6 +89,7 @@ export function checkOf({ callee: { parent, origin }, name, args, hasInput }: Ex
   if (hasInput && (IS_PLAIN.test(name) || (origin === "uuid" && name === "validate")))
     return new Check(tested, true, "form");
   if (!parent?.traced || !COMPARES.test(name)) return undefined;
+  if (name === "includes" && first === TELLING_SIGN) return new Check(parent, false, "form");
   return first instanceof Pattern ? testInput(parent, first) : testVerb(parent, args);
 }
 

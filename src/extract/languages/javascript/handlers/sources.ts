@@ -123,7 +123,8 @@ function constrains({ origin, name = "", args = [], parent }: Unknown, reader: R
   const [first] = args;
   if (reader === "script" && (/shell-quote|shescape/.test(origin ?? "") || name === "join")) return false;
   if (origin === "Math" || CONSTRAINS.test(name) || /quote|escape/.test(origin ?? "")) return true;
-  if (name === "join") return parent?.name === "split" && parent.args?.[0] === "'";
+  if (name === "join")
+    return parent?.name === "split" && (parent.args?.[0] === "'" || (reader === "other" && parent.args?.[0] === '"'));
   // PowerShell takes its script as the base64 of UTF-16.
   if (name === "toString") return typeof first === "string" && ENCODING.test(first) && parent?.args?.[1] !== "utf16le";
   if (name === "stringify") return origin !== "JSON" || reader !== "shell";

@@ -27,6 +27,7 @@ const statementCalls: Table = (call) => {
   const { name, library } = call;
   if (/^(?:execute_read|read_transaction)$/.test(name) && optionsOf(call.given[0]).some((each) => is(each, "closure")))
     return [readOnlyEffect()];
+  if (/^(?:set_session|transaction)$/.test(name) && call.argument(-1, "readonly") === true) return [readOnlyEffect()];
   if (/^a?(?:io)?boto3$/.test(library) && /^(?:start_query_execution|execute_statement)$/.test(name))
     return statementEffects(call, call.argument(-1, "QueryString", "Sql", "sql", "Statement"), true);
   const statement = call.argument(

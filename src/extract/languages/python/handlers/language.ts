@@ -1,3 +1,4 @@
+import { isAllowList } from "../../../effects/checks.ts";
 import { evaluate } from "../../../engines/machine/evaluate.ts";
 import { memberOf } from "../../../engines/machine/members.ts";
 import { Slots, struct } from "../../../engines/machine/scope.ts";
@@ -35,6 +36,8 @@ const TABLES: Table[] = [
 ];
 /** How a server without an SDK names the function that runs a tool. */
 const CALLS_TOOL = /^_?(?:(?:handle_)?(?:call|execute|run|dispatch|invoke)_tool|(?:handle|execute)_tools?(?:_call)?)$/;
+const PLAIN_TYPES = /^(?:int|float|bool|UUID\d?|date|datetime|IPv[46]Address)$/;
+const DEEPEST_TYPE = 3;
 const NAMES_SERVICE = /client|api|service|manager|store|repo|backend|adapter|connection/i;
 
 export function handlerLanguage(runtime: Runtime): HandlerLanguage {
@@ -59,18 +62,35 @@ export function handlerLanguage(runtime: Runtime): HandlerLanguage {
   };
 }
 
-function ownArguments({ machine }: Runtime, handler: Closure, { whole }: Input): Arguments {
+function ownArguments({ machine }: Runtime, handler: Closure, { whole, checked }: Input): Arguments {
   const origin = originOf(handler);
   const { definition, scope } = origin;
   const parameters = definition.parameters.slice(Math.max(origin.bound?.length ?? 0, handler.bound?.length ?? 0));
   const named = parameters.flatMap(({ name, type, initial, rest }): [string, Value][] => {
     if (rest) return rest === "entries" ? [["**", whole]] : [];
     if (handler.preset?.has(name)) return [];
-    const isSupplied =
-      name === "self" || [type, initial].some((written) => written && isInjected(evaluate(machine, written, scope)));
+    const declared = [type, initial].flatMap((written) => (written ? [evaluate(machine, written, scope)] : []));
+    const isSupplied = name === "self" || declared.some((each) => isInjected(each));
+    if (declared.some((each) => isDeclaredPlain(each))) checked.add(name);
     return [[name, isSupplied ? foreign(name) : derived(whole, name)]];
   });
   return { args: [], named: new Map(named) };
+}
+
+/** The SDK lets through only numbers, an id, a date or what matches a field's pattern. */
+function isDeclaredPlain(declared: Value, depth = 0): boolean {
+  const options = optionsOf(declared).filter((option) => option !== null);
+  const isPlain = (option: Value): boolean => {
+    if (is(option, "native")) return PLAIN_TYPES.test(option.name);
+    if (!is(option, "foreign") || depth > DEEPEST_TYPE) return false;
+    const { name, call, typeArguments = [] } = option;
+    const pattern = call?.named.get("pattern");
+    const inner = (each: Value): boolean => each === null || isDeclaredPlain(each, depth + 1);
+    if (name === "Annotated") return typeArguments.some((each) => each !== null && inner(each));
+    if (/^(?:Optional|[lL]ist|[tT]uple)$/.test(name)) return typeArguments.length > 0 && typeArguments.every(inner);
+    return typeof pattern === "string" ? isAllowList(pattern) : !call && PLAIN_TYPES.test(name);
+  };
+  return options.length > 0 && options.every(isPlain);
 }
 
 /** `(name, arguments)`, or a request that holds them, as an object or as a dictionary. */
