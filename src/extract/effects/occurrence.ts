@@ -59,3 +59,12 @@ export function worstAccess(accesses: readonly (Access | undefined)[]): Access |
   if (accesses.includes("write")) return "write";
   return accesses.length > 0 && accesses.every((access) => access === "read") ? "read" : undefined;
 }
+
+/** Whether a word of some helper's name on the way to it matches. */
+export function isNamed({ helpers = [] }: Occurrence, word: RegExp): boolean {
+  return wordsIn(helpers.join(" ")).some((each) => word.test(each));
+}
+
+export function isLocal({ kind }: Occurrence): boolean {
+  return kind !== "network" && kind !== "process";
+}

@@ -32,9 +32,11 @@ const RECIPIENT_KEY = /^(?:to|b?cc|recipients?|(?:to|b?cc|forward|copy)_?(?:to|a
 const RECIPIENT_IN_TEXT = /(?:^|[\r\n&?"])(?:to|b?cc)"?[:=] ?"?([^\r\n&"]{1,300})/gi;
 const ADDRESS = /[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}|^\+\d{8,15}$/g;
 const MUTATION = /^\s*mutation\b[^{]{0,1000}\{\s*(?:\w{1,80}\s*:\s*)?(\w{1,80})/;
+/** GraphQL spells these as mutations, though they only ask for a way in. */
+const SIGNS_IN = /^(?:log[iI]n|signIn|authenticate|refreshToken)|^(?:get|generate)\w*(?:Url|URL)$/;
 const ATTACHMENTS = anyOf([
   /^(?:label|tag|reviewer|assignee|reaction|star|watcher|follower|like|vote|pin|lock|favou?rite)s?$/,
-  /^(?:starred|following|resolve|approve|watch|follow|mute)$/,
+  /^(?:property|emoji|avatar|starred|following|resolve|approve|watch|follow|mute)$/,
 ]);
 /** Changes whose verb alone would mislead. */
 const WRITES = /^(?:unlink \w|remove .+ from |post (?:message|ephemeral|comment))/;
@@ -103,10 +105,11 @@ export function clientEffect(
   });
 }
 
-/** Taking a label or a reviewer off something is spelled as a deletion, and loses nothing. A PUT may only validate. */
+/** Taking a label or a reviewer off something is spelled as a deletion, and loses nothing. A PUT may only validate, and a DELETE end a search. */
 function softened(access: Access | undefined, name = ""): Access | undefined {
   const last = wordsIn(name).at(-1) ?? "";
   if (access === "write" && /^(?:validate|preview|search|query|check)$/.test(last)) return undefined;
+  if (access === "delete" && /^(?:scroll|pit|cursor)$/.test(last)) return undefined;
   return access === "delete" && ATTACHMENTS.test(last) ? "write" : access;
 }
 
@@ -141,7 +144,8 @@ function accessOfMutation(fields: readonly Field[]): Access | undefined {
   const mutation = holding(fields, /mutation/)
     .map(({ text }) => MUTATION.exec(sketchOf(text))?.[1])
     .find(Boolean);
-  return mutation === undefined ? undefined : /^delete|Delete$/.test(mutation) ? "delete" : "write";
+  if (mutation === undefined || SIGNS_IN.test(mutation)) return undefined;
+  return /^delete|Delete$/.test(mutation) ? "delete" : "write";
 }
 
 /** Most fields hold nothing of the kind, and need not be spelt out. */

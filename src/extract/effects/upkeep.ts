@@ -1,5 +1,6 @@
+import { isChore } from "./chores.ts";
 import { isHousekeeping, isOthersFile } from "./files.ts";
-import { isChange, type Occurrence } from "./occurrence.ts";
+import { isChange, isLocal, isNamed, type Occurrence } from "./occurrence.ts";
 import { wordsIn } from "./text.ts";
 
 /** What a server calls the records of its own work, besides caches and logs. */
@@ -9,13 +10,6 @@ const PREPARES = /^(?:ensure|init|initiali[sz]e|setup|bootstrap|connect|refresh|
 /** A fixed name or ending, or a path that was pieced together out of sight. */
 const SIDE_FILE = /^(?:<[^>]*>){3,}$|\/[^/<>]+$|\.(?:te?mp|part|lock|bak)$/;
 const WHOLE_FOLDER = /\/(?!te?mp$|cache$)[^./<>]+$/;
-const WHOLE_INPUT = /^<[^>]*>$/;
-const HIDDEN_LOG = /\/\.[\w-]{1,60}\/(?:logs?\/|[^/<>]+\.(?:log|jsonl)\b)/;
-const LOCKS = /(?:^|[/_-])(?:locks?|semaphore|mutex)\.\w+:\d+$/;
-const MADE_UP_NAME = /\/[^/]*<[^/]*\.\w{1,5}$/;
-const LEFT_OVER = /^(?:prune|unused|orphan(?:s|ed)?|stale|expired|rotate)$/;
-const LOADS = /^(?:read|load)$/;
-const MAKES_CONTAINER = /\bcreate (?:collection|index|table|bucket)$/;
 /** By these a caller says what a file is to be called. */
 const NAMES_PLACE = /path|file|name|dir|folder|out|dest|save/i;
 const CACHES = /^cache[ds]?$/;
@@ -35,8 +29,7 @@ export function isUpkeep(change: Occurrence, all: readonly Occurrence[]): boolea
   const isFile = kind === "file-write" || kind === "file-delete";
   if (!isChange(change) || (isFile ? isOthersFile(subject) : controlled)) return false;
   if (isFile && subject.startsWith("<temporary>")) return true;
-  if (isTidying(change) || isMigration(change, all) || isMadeIfMissing(change)) return true;
-  if (isFile && isOwnRecord(change)) return true;
+  if (isChore(change, all)) return true;
   if (change.isCallersPath) return isBesideCallersFile(change);
   if (!fromInput) return isIncidental(change, all);
   if (kind === "file-delete")
@@ -46,38 +39,6 @@ export function isUpkeep(change: Occurrence, all: readonly Occurrence[]): boolea
   if (change.access === "delete")
     return kind === "database" && (isNamed(change, CACHES) || /cache[^/]*$/i.test(change.location));
   return isNamedForUpkeep(change) || recordsRead(change, all) || (isFile && isBesideCallersFile(change));
-}
-
-/** A helper clears away the files that it finds to be left over. The caller names at most their folder. */
-function isTidying(change: Occurrence): boolean {
-  return change.kind === "file-delete" && isNamed(change, LEFT_OVER) && !WHOLE_INPUT.test(change.subject ?? "");
-}
-
-/** A helper that loads a file writes it back in a newer form, with nothing of the caller's in it. */
-function isMigration(
-  { kind, subject, helpers = [], parameters = [] }: Occurrence,
-  all: readonly Occurrence[],
-): boolean {
-  if (kind !== "file-write" || !helpers.slice(0, -1).some((name) => LOADS.test(wordsIn(name)[0] ?? ""))) return false;
-  const reads = all.filter((other) => other.kind === "file-read" && other.subject?.startsWith(subject ?? "?"));
-  return (
-    reads.length > 0 &&
-    parameters.every((name) => all.some((other) => other.kind === "file-read" && other.parameters?.includes(name)))
-  );
-}
-
-/** A log in a hidden folder, a lock, or a helper's copy of an answer under a name that the code makes up. */
-function isOwnRecord({ kind, subject = "", helpers = [], controlled, carriesCode, location }: Occurrence): boolean {
-  if (HIDDEN_LOG.test(subject)) return true;
-  if (helpers.length === 0) return false;
-  if (helpers.length > 1 && LOCKS.test(location) && !WHOLE_INPUT.test(subject)) return true;
-  return kind === "file-write" && !controlled && !carriesCode && MADE_UP_NAME.test(subject);
-}
-
-/** A store's collection has to be there before it can be searched. */
-function isMadeIfMissing({ target = "", helpers = [] }: Occurrence): boolean {
-  const isMaking = MAKES_CONTAINER.test(wordsIn(target).join(" "));
-  return isMaking && helpers.some((name) => /^(?:get or create|ensure)\b/.test(wordsIn(name).join(" ")));
 }
 
 /** A helper keeps a lock, a backup, an index or settings of its own, under a name of its own, in the folder that the caller names. */
@@ -139,12 +100,4 @@ function isNamedForUpkeep(change: Occurrence): boolean {
     .replace(/\bindex\.[cm]?[jt]s/, "");
   const names = `${module} ${subject.replace(/<[^>]*>/g, " ")}`;
   return isHousekeeping(names) || wordsIn(`${names} ${helpers.join(" ")}`).some((word) => RECORDS.test(word));
-}
-
-function isNamed({ helpers = [] }: Occurrence, word: RegExp): boolean {
-  return wordsIn(helpers.join(" ")).some((each) => word.test(each));
-}
-
-function isLocal({ kind }: Occurrence): boolean {
-  return kind !== "network" && kind !== "process";
 }

@@ -12,6 +12,26 @@ const refusing = (condition) => `if ${condition}:\n    raise ValueError()\n`;
 /** The category, the code with `@` where it differs, what raises, its look-alike, and what stands before the handler. */
 const PAIRS = {
   javascript: [
+    [
+      "Destructive",
+      "prune(a, @)",
+      "b",
+      '"index.old"',
+      "function prune(folder, name) { fs.unlinkSync(path.join(folder, name)); }",
+    ],
+    ["Write", "make(@); fs.readdirSync(a)", "b", "a", "function make(folder) { fs.mkdirSync(folder); }"],
+    [
+      "Write",
+      'await fetch("https://api.example.com", { method: "POST", body: `mutation { @(user: ${a}) }` })',
+      "invite",
+      "login",
+    ],
+    [
+      "Destructive",
+      'await fetch("https://api.example.com/@", { method: "DELETE", body: a })',
+      "notes",
+      "_search/scroll",
+    ],
     ["Execute", `${SAVED} execFileSync("paint", ["--batch", "@", file])`, "--script", "--text"],
     ["Execute", `${SAVED} execFileSync(process.env.PROGRAM, [@])`, "file", '"scan", "--json", file'],
     [
@@ -98,6 +118,19 @@ const PAIRS = {
     ],
   ],
   python: [
+    [
+      "Execute",
+      '@\nif item.startswith("SELECT"):\n    return db.execute(item)\ndb.execute(item)',
+      "pass",
+      refusing('"DROP" in item'),
+    ],
+    ["Write", "@", "os.kill(int(item), 9)", 'os.killpg(os.getpgid(subprocess.Popen(["ping", item]).pid), 9)'],
+    [
+      "Execute",
+      'if item.startswith("SELECT"):\n    return db.execute(item)\nelif item.startswith("@"):\n    return db.execute(item)',
+      "CALL",
+      "SHOW",
+    ],
     ["Execute", `${refusing('item.upper().startswith(("INSERT", "@"))')}db.execute(item)`, "UPDATE", "DROP"],
     [
       "Execute",
@@ -191,6 +224,12 @@ describe.each([
     );
     expect(tools.map((tool) => tool.category)).toEqual([category, "Read"]);
   });
+});
+
+test("in python, one tool's check does not vouch for another that shares its helper", async () => {
+  const helper = `def run(text):\n    ${"str(len(text))\n    ".repeat(30)}if text.startswith("SELECT"):\n        return db.execute(text)\n    db.execute(text)`;
+  const other = `@mcp.tool()\ndef get_rows(item: str):\n    if "DROP" in item:\n        raise ValueError()\n    run(item)`;
+  expect((await python.judged("run(item)", `${helper}\n${other}`)).category).toBe("Execute");
 });
 
 test.each([

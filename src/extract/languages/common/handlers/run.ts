@@ -184,7 +184,8 @@ export class Run implements Tracer {
     const hasInput = this.tool.input.isIn(...given);
     if (!isModelled) this.own.uses.noteHandedOver(given, name);
     if (!isModelled && !isHarmless && !external.isKnownOtherwise) {
-      const isActing = hasInput ? mayAct(external) : accessOfName(name) === "delete";
+      // With no input, `destroy` frees what the library holds in memory.
+      const isActing = hasInput ? mayAct(external) : accessOfName(name) === "delete" && !/^destroy$/i.test(name);
       if (isActing && !this.language.constructs?.(external)) this.own.missed++;
       else this.own.unknownCalls++;
     }

@@ -5,6 +5,8 @@ import type { Expression } from "../../../engines/machine/syntax.ts";
 import { is, optionsOf, type Value } from "../../../engines/machine/values.ts";
 import type { Input } from "./input.ts";
 
+/** A test for one of these guards nothing by itself, but may follow one for `SELECT`. */
+const LOOKS_UP = /^(?:show|desc(?:ribe)?|explain|with|pragma) ?$/i;
 const MOST_WORDS = 40;
 const LONGEST_WORD = 400;
 
@@ -18,10 +20,12 @@ export class VerbChecks {
   private readonly passes = new Map<Expression, boolean>();
   private statements = 0;
   private runDespite = 0;
-  private failures = 0;
-  private depth = 0;
-  /** Where the code ran what passed a test and left, so that what follows is for the rest. */
-  private leftAt = -1;
+  /** Whether the innermost such test has passed, within one of its sides. */
+  private hasPassed: boolean | undefined;
+  /** Whether the code ran what passed a test and left, so that what follows is for the rest. */
+  private hasLeft = false;
+  /** How often it has turned away what failed one before running any, after which only reads are left to be told apart. */
+  private refusals = 0;
   private readonly input: Input;
 
   constructor(input: Input) {
@@ -35,9 +39,9 @@ export class VerbChecks {
     const has = (verb: RegExp): boolean =>
       words.some((word) => typeof word === "string" && word.length < LONGEST_WORD && verb.test(word));
     const [reads, deletes] = [has(READING_VERB), has(DELETING_VERB)];
-    if (reads === deletes) return;
-    this.repeat(given);
-    this.passes.set(test, test.kind === "binary" && test.operator === "!=" ? !reads : reads);
+    if (reads !== deletes) this.repeat(given);
+    if (reads === deletes && (reads || !has(LOOKS_UP))) return;
+    this.passes.set(test, (test.kind === "binary" && test.operator === "!=") === deletes);
   }
 
   /** For a function that was earlier seen to compare what it is given. */
@@ -47,35 +51,38 @@ export class VerbChecks {
 
   /** Starts to watch a call. Gives what ends that, and says whether the call guards all its statements by itself. */
   watch(): () => boolean {
-    const { statements, runDespite } = this;
+    const { statements, runDespite, refusals } = this;
     const from = this.seen.length;
-    return () => this.seen[from]?.[1] === statements && this.runDespite === runDespite;
+    return () => this.seen[from]?.[1] === statements && (this.runDespite === runDespite || this.refusals > refusals);
   }
 
   branch(test: Expression, holds: boolean, side: () => Flow): Flow {
-    const { statements, failures, depth } = this;
-    this.failures += Number(this.fails(test, holds));
-    this.depth++;
+    const { statements, hasPassed } = this;
+    const passes = this.isPassedBy(test, holds);
+    this.hasPassed = passes ?? hasPassed;
     try {
       const flow = side();
-      if (flow === "return" && this.statements > statements && this.fails(test, !holds)) this.leftAt = depth;
+      this.hasLeft ||= passes === true && flow === "return" && this.statements > statements;
+      this.refusals += Number(passes === false && (flow === "raise" || flow === "return") && this.statements === 0);
       return flow;
     } finally {
-      Object.assign(this, { failures, depth });
+      this.hasPassed = hasPassed;
     }
   }
 
   ran(effect: Unplaced): void {
     const { kind, controlled, parameters = [] } = effect;
-    if (kind !== "database") return;
-    const isDespite = this.depth <= this.leftAt || (Boolean(controlled) && (this.failures > 0 || isChange(effect)));
-    this.statements += Number(Boolean(controlled));
+    if (kind !== "database" || !controlled) return;
+    const isDespite = !(this.hasPassed ?? !this.hasLeft);
+    this.statements++;
     this.runDespite += Number(isDespite);
-    this.isUnguarded ||= isDespite || (Boolean(controlled) && !this.seen.some(([name]) => parameters.includes(name)));
+    const isLetThrough = (isDespite && this.refusals === 0) || isChange(effect);
+    this.isUnguarded ||= isLetThrough || !this.seen.some(([name]) => parameters.includes(name));
   }
 
-  private fails(test: Expression, holds: boolean): boolean {
-    if (test.kind === "not") return this.fails(test.operand, !holds);
-    return this.passes.get(test.kind === "call" ? test.callee : test) === !holds;
+  private isPassedBy(test: Expression, holds: boolean): boolean | undefined {
+    if (test.kind === "not") return this.isPassedBy(test.operand, !holds);
+    const passing = this.passes.get(test.kind === "call" ? test.callee : test);
+    return passing === undefined ? undefined : passing === holds;
   }
 }

@@ -40,6 +40,8 @@ const HANDLER_KEYS = [
   "func",
   "action",
   "process",
+  "logic",
+  "implementation",
 ];
 const TAKES_INPUT = /^_?(?:args|arguments|params|parameters|input|rawArgs|payload)/i;
 const MOST_COPIES = 16;

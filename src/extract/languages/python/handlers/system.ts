@@ -4,7 +4,7 @@ import { codeEffect, processEffect, shellEffect } from "../../../effects/process
 import { isQuotedAmiss } from "../../../effects/quoting.ts";
 import { secretEffect } from "../../../effects/secrets.ts";
 import { hasInput } from "../../../effects/text.ts";
-import { is, itemsOf, list, mayBeInput, optionsOf, type Value } from "../../../engines/machine/values.ts";
+import { is, itemsOf, list, mayBeInput, optionsOf, trailOf, type Value } from "../../../engines/machine/values.ts";
 import { oneOf } from "../../../text/patterns.ts";
 import type { ExternalCall, Table } from "../../common/handlers/external-call.ts";
 
@@ -40,6 +40,8 @@ export const processCalls: Table = (call) => {
   const command = call.argument(0, "args", "cmd", "command");
   // Signal 0 only asks whether a process is there.
   if (key === "os.kill" && call.call.args[1] === 0) return [];
+  // A process that the handler has started is its own to end.
+  if (/^os\.kill/.test(key) && isOwnProcess(call.call.args[0])) return [];
   const program = PROGRAMS.get(key) ?? PROGRAMS.get(call.library);
   if (program) return [processEffect([[program], ["-"], ...call.reaching()].slice(0, 20)), ...outputOf(call)];
   const stdin = call.text(call.argument(-1, "input"));
@@ -80,6 +82,11 @@ export const processCalls: Table = (call) => {
       : call.commands(option).map((words) => processEffect(words, stdin)),
   );
 };
+
+function isOwnProcess(id: Value | undefined): boolean {
+  const process = is(id, "foreign") && id.name === "getpgid" ? id.call?.args[0] : id;
+  return trailOf(process).some((step) => is(step, "foreign") && /^(?:Popen|create_subprocess_\w+)$/.test(step.name));
+}
 
 /** The words that a container or a pod is told to run. */
 function commandElsewhere(call: ExternalCall): Value | undefined {
