@@ -15,6 +15,14 @@ export function isAllowList(source: string, isAnchored = false): boolean {
   return !LETS_SYNTAX_THROUGH.test(source.replace(/\[(?!\^)(?:\\.|[^\]\\])*\]/g, (set) => set.replaceAll(".", "")));
 }
 
+/** Whether what the groups of this regular expression capture holds no syntax. */
+export function capturesOnlyPlain(source: string): boolean {
+  const bare = source.slice(0, LONGEST_PATTERN + 1).replace(/\\[()]/g, ";");
+  const groups = bare.match(/\([^()]*\)/g) ?? [];
+  const isFlat = groups.length > 0 && groups.length === bare.split("(").length - 1;
+  return isFlat && source.length <= LONGEST_PATTERN && groups.every((group) => isAllowList(group, true));
+}
+
 /** Whether a text in which this regular expression finds nothing holds no syntax. */
 export function isDenyList(source: string): boolean {
   return (

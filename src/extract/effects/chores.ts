@@ -6,13 +6,17 @@ const HIDDEN_LOG = /\/\.[\w-]{1,60}\/(?:logs?\/|[^/<>]+\.(?:log|jsonl)\b)/;
 const LOCKS = /(?:^|[/_-])(?:locks?|semaphore|mutex)\.\w+:\d+$/;
 const MADE_UP_NAME = /\/[^/]*<[^/]*\.\w{1,5}$/;
 const LEFT_OVER = /^(?:prune|unused|orphan(?:s|ed)?|stale|expired|rotate)$/;
+const IN_CACHE = /\/\.?cache\//;
 const LOADS = /^(?:read|load)$/;
+const CONNECTS = /^(?:connect(?:ion)?|open)$/;
 const MAKES_CONTAINER = /\bcreate (?:collection|index|table|bucket)$/;
 
 /** Kinds of upkeep that are known by their shape, even in a place that the caller picks. */
 export function isChore(change: Occurrence, all: readonly Occurrence[]): boolean {
   const isOwnFile = change.kind.startsWith("file-") && isOwnRecord(change);
-  return isOwnFile || isTidying(change) || isMigration(change, all) || isMadeIfMissing(change, all);
+  return (
+    isOwnFile || isTidying(change) || isOwnCopy(change, all) || isMigration(change, all) || isMadeIfMissing(change, all)
+  );
 }
 
 /** A helper clears away the files that it finds to be left over. The caller names at most their folder. */
@@ -20,6 +24,16 @@ function isTidying(change: Occurrence): boolean {
   const { kind, subject = "", helpers = [] } = change;
   const isPicked = helpers.length > 2 ? WHOLE_INPUT.test(subject) : isNamedByCaller(change);
   return kind === "file-delete" && isNamed(change, LEFT_OVER) && !isPicked;
+}
+
+/** An entry of the server's own cache, or what a helper that clears up at the end was given. Other work needed it. */
+function isOwnCopy(change: Occurrence, all: readonly Occurrence[]): boolean {
+  const { kind, subject = "", isCallersPath, isCleanUp, parameters = [] } = change;
+  const isCopy = (!isCallersPath && IN_CACHE.test(subject)) || (Boolean(isCleanUp) && isNamed(change, /^cleanup$/));
+  const isWork = (other: Occurrence): boolean =>
+    (other.kind === "network" || other.kind === "process") &&
+    parameters.every((name) => other.parameters?.includes(name));
+  return kind === "file-delete" && isCopy && all.some(isWork);
 }
 
 /** A helper that loads a file writes it back in a newer form, with nothing of the caller's in it. */
@@ -48,7 +62,9 @@ function isOwnRecord(change: Occurrence): boolean {
 function isMadeIfMissing(change: Occurrence, all: readonly Occurrence[]): boolean {
   const { kind, target = "", helpers = [], subject = "?", carriesCode, parameters = [] } = change;
   if (kind === "file-write" && helpers.length > 0 && !carriesCode && all.every(isLocal)) {
-    const reads = all.slice(all.indexOf(change)).filter((other) => other.kind === "file-read");
+    const later = all.slice(all.indexOf(change));
+    if (isNamed(change, CONNECTS) && later.some((other) => other.kind === "database")) return true;
+    const reads = later.filter((other) => other.kind === "file-read");
     return reads.some(
       (read) => read.subject?.startsWith(subject) && parameters.every((name) => read.parameters?.includes(name)),
     );

@@ -71,8 +71,8 @@ function ofFile(
     other.subject === subject && other.branch === branch && other.kind !== kind && isChange(other);
   if (/\/[^/<][^/]*$/.test(subject ?? "") && all.some(isTwin)) return { internal: true };
   if (kind !== "file-delete") return {};
-  // A name of the caller's in a temporary folder is the handler's own file only if the handler had it made, or it is a cache's entry.
-  const isEntry = /cache|te?mp/i.test(subject ?? "");
+  // A name of the caller's in a temporary folder is the handler's own file only if the handler had it made, or it is a cache's entry or a session's.
+  const isEntry = /cache|te?mp|session/i.test(subject ?? "");
   const made = all.flatMap((other) =>
     other.kind === "file-write" || (isEntry && other.kind === "file-read") ? [other.subject] : (other.operands ?? []),
   );

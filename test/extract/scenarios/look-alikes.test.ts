@@ -12,6 +12,17 @@ const refusing = (condition) => `if ${condition}:\n    raise ValueError()\n`;
 /** The category, the code with `@` where it differs, what raises, its look-alike, and what stands before the handler. */
 const PAIRS = {
   javascript: [
+    ["Execute", 'execSync("ls " + a.match(/#(@+)$/)[1])', ".", "\\d"],
+    ["Execute", 'const [program, ...words] = `@ ${a}`.split(" "); spawn(program, words)', "${b}", "ls"],
+    ["Destructive", `${FETCH} fs.unlinkSync("/srv/@/" + a)`, "papers", "cache"],
+    ["Destructive", `${FETCH} fs.readFileSync("/srv/@/" + b); fs.unlinkSync("/srv/@/" + b)`, "papers", "sessions"],
+    [
+      "Write",
+      '@(a).prepare("SELECT 1").all()',
+      "publish",
+      "connect",
+      `${SQLITE} ${["publish", "connect"].map((name) => `function ${name}(at) { fs.mkdirSync(at); return new Database(at); }`).join("")}`,
+    ],
     [
       "Destructive",
       "prune(a, @)",
@@ -118,6 +129,20 @@ const PAIRS = {
     ],
   ],
   python: [
+    ["Execute", 'subprocess.run(["python3", "-c", "print({0@})".format(item)])', "", "!r"],
+    [
+      "Destructive",
+      'if httpx.get(BASE).json()["@"] < 5:\n    db.execute("DELETE FROM uploads WHERE id = ?", (item,))',
+      "size",
+      "expires_at",
+    ],
+    [
+      "Destructive",
+      'try:\n    httpx.get(f"{BASE}/{item}")\nfinally:\n    @(item)',
+      "os.remove",
+      "cleanup",
+      "def cleanup(copy): os.remove(copy)",
+    ],
     [
       "Execute",
       '@\nif item.startswith("SELECT"):\n    return db.execute(item)\ndb.execute(item)',
@@ -197,6 +222,12 @@ const PAIRS = {
     ],
   ],
   go: [
+    [
+      "Execute",
+      'words := []string{"shell", "getprop"}\nif item != "" { words = append(@...) }\nexec.Command("adb", words...).Run()',
+      "words, []string{item}",
+      '[]string{"-s", item}, words',
+    ],
     ["Execute", `db.Query("SELECT * FROM notes WHERE id = '" + strings.ReplaceAll(item, "@", "''") + "'")`, " ", "'"],
     ["Execute", 'exec.Command(@, fmt.Sprintf("say %q", item)).Run()', '"sh", "-c"', '"osascript", "-e"'],
     [
@@ -217,13 +248,19 @@ describe.each([
     const tools = await Promise.all(
       [raising, quiet].map((each) =>
         judged(
-          code.replace("@", () => each),
+          code.replaceAll("@", () => each),
           before,
         ),
       ),
     );
     expect(tools.map((tool) => tool.category)).toEqual([category, "Read"]);
   });
+});
+
+test("in python, a service's resource is not taken for one of the server's own classes", async () => {
+  const before = "class Uploads:\n    def delete(self, name): os.remove(name)";
+  const { effects } = await python.judged("service = unknown()\nservice.notes().delete(name=item)", before);
+  expect(effects[0]).toMatchObject({ kind: "network", access: "delete" });
 });
 
 test("in python, one tool's check does not vouch for another that shares its helper", async () => {

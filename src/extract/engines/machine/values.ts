@@ -202,15 +202,22 @@ function mergeLists(options: Value[]): Value[] {
   if (!first || !second) return options;
   const isRelated = first.items.length > 0 && first.items[0] === second.items[0];
   if (!isRelated && lists.length <= MOST_SEPARATE_LISTS) return options;
-  const merged = list([...new Set(lists.flatMap(({ items }) => items))]);
+  const merged = list(unionOf(lists.map(({ items }) => items)));
   return [merged, ...options.filter((option) => !is(option, "list") || option.isTuple)];
+}
+
+/** Each item once. Where a later list is the first with words put before it, those keep their places. */
+export function unionOf(lists: Value[][]): Value[] {
+  const [first = []] = lists;
+  const longer = lists.find((items) => items.length > first.length && items.at(-1) === first.at(-1));
+  return [...new Set([longer ?? [], ...lists].flat())];
 }
 
 /** All that a loop over the value may meet. */
 export function itemsOf(value: Value | undefined): Value[] {
   if (is(value, "list")) return value.items;
   if (typeof value === "string" && value.length <= 100) return [...value];
-  if (is(value, "either")) return [...new Set(value.options.flatMap(itemsOf))];
+  if (is(value, "either")) return unionOf(value.options.map(itemsOf));
   if (is(value, "struct")) return [...value.slots.keys(), ...(value.filledBy ? [value.filledBy] : [])];
   if (is(value, "type")) return [...value.slots.values()].filter((item) => is(item, "struct") && item.type === value);
   return value === null || value === undefined ? [] : [derived(value, "[]")];

@@ -1,6 +1,7 @@
 import {
   fillIn,
   joinTexts,
+  quoted,
   replaceText,
   trimCharacters,
   withoutPrefix,
@@ -80,7 +81,8 @@ function format(text: string, { args, named }: Call): Value {
   return fillIn(text, /(\{\{|\}\}|\{\w{0,60}(?:[!:][^{}]{0,20})?\})/, (hole) => {
     if (hole === "{{" || hole === "}}") return hole.charAt(0);
     const key = /\w*/.exec(hole.slice(1))?.[0] || String(next++);
-    return named.get(key) ?? args[Number(key)] ?? foreign();
+    const value = named.get(key) ?? args[Number(key)] ?? foreign();
+    return hole.endsWith("!r}") ? quoted(value) : value;
   });
 }
 

@@ -46,6 +46,20 @@ function onlyConverts(callee: Expression, scope: Scope): boolean {
   return rest.length === 0 && only?.kind === "return";
 }
 
+/** Whether a test compares something with the time at which an entry runs out. */
+export function testsExpiry(test: Expression): boolean {
+  if (test.kind !== "binary") return test.kind === "call" && namesExpiry(test.callee);
+  if (test.operator === "&&") return testsExpiry(test.left) || testsExpiry(test.right);
+  return /^[<>]=?$/.test(test.operator) && (namesExpiry(test.left) || namesExpiry(test.right));
+}
+
+function namesExpiry(test: Expression): boolean {
+  if (test.kind === "call") return test.args.some(({ value }) => namesExpiry(value));
+  if (test.kind === "index") return namesExpiry(test.index);
+  const word = test.kind === "literal" ? test.value : (test.kind === "name" || test.kind === "member") && test.name;
+  return typeof word === "string" && /^(?:is_?)?expire[ds]/i.test(word);
+}
+
 /** The choices of the caller's that a test asks about, as in `action == "add"`. */
 export function choiceIn(test: Expression, scope: Scope): string[] {
   if (test.kind !== "binary") return [];

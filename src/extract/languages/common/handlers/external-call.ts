@@ -71,6 +71,14 @@ export class ExternalCall {
     return !this.chain[0]?.isInput && names.some((name) => /(?:client|api|docker)$|(?:^|_)service$/i.test(name));
   }
 
+  /** Whether it has the shape of `service.notes().delete(name=…)`, as calls of Google's libraries have. */
+  get isOnResource(): boolean {
+    const { callee, args } = this.call;
+    const resource = callee?.kind === "member" ? callee.object : undefined;
+    const isPicked = resource?.kind === "call" && resource.args.length === 0 && resource.callee.kind === "member";
+    return isPicked && args.length === 0 && /service$/.test(namesIn(resource).at(-1) ?? "");
+  }
+
   /** Whether the receiver is lost on one way only, as when it is taken from a cache or else made. The other way tells what it is. */
   get isKnownOtherwise(): boolean {
     const isKnown = (each: Value): boolean =>

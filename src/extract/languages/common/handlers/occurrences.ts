@@ -17,6 +17,8 @@ export class Occurrences {
   readonly choices: string[] = [];
   /** How many blocks are open that clear up after other work, such as `finally` and `defer`. */
   cleanUps = 0;
+  /** How many are open that deal with an entry which has run out. */
+  expiries = 0;
   isFull = false;
   private readonly distinct = new Map<string, Occurrence>();
   private readonly tool: CalledTool;
@@ -42,7 +44,12 @@ export class Occurrences {
   }
 
   /** Notes an effect of the call that is made at a place. */
-  repeat(occurrence: Occurrence, at: Place): void {
+  repeat(met: Occurrence, at: Place): void {
+    const isLapsed =
+      this.expiries > 0 &&
+      !met.isCallersPath &&
+      (met.kind === "file-delete" || (met.access === "delete" && !met.controlled));
+    const occurrence = isLapsed ? { ...met, internal: true } : met;
     const { machine } = this.tool.input;
     const key = `${occurrence.location} ${occurrence.subject} ${occurrence.parameters} ${effectKey(occurrence)}`;
     machine.spend(4);

@@ -20,7 +20,7 @@ import {
 } from "../../../engines/machine/values.ts";
 import { mayAct } from "./action-verbs.ts";
 import { callBack, wrappedBy } from "./callbacks.ts";
-import { choiceIn } from "./decisions.ts";
+import { choiceIn, testsExpiry } from "./decisions.ts";
 import { ExternalCall, type Table } from "./external-call.ts";
 import { type CalledTool, type HandlerLanguage, MOST_METHODS } from "./language.ts";
 import { OwnCalls } from "./own-calls.ts";
@@ -115,13 +115,16 @@ export class Run implements Tracer {
   }
 
   branch(test: Expression, holds: boolean, scope: Scope, side: () => Flow): Flow {
-    const { choices } = this.own.occurrences;
+    const { occurrences } = this.own;
+    const { choices, expiries } = occurrences;
+    if (holds && testsExpiry(test)) occurrences.expiries++;
     const depth = choices.length;
     if (holds) choices.push(...choiceIn(test, scope));
     try {
       return this.own.checks.branch(test, holds, scope, () => this.own.verbs.branch(test, holds, side));
     } finally {
       choices.length = depth;
+      occurrences.expiries = expiries;
     }
   }
 

@@ -7,6 +7,7 @@ import {
   list,
   mayBeInput,
   optionsOf,
+  unionOf,
   type Value,
 } from "../../../engines/machine/values.ts";
 import { append } from "../../../text/groups.ts";
@@ -90,7 +91,7 @@ function merged(group: string, options: Value[]): Value[] {
   const lists = options.filter((each) => is(each, "list"));
   if (is(first, "list") && first.isTuple)
     return [{ ...first, items: first.items.map((_, at) => either(lists.map(({ items }) => items[at] ?? null))) }];
-  if (is(first, "list")) return [list([...new Set(lists.flatMap(({ items }) => items))])];
+  if (is(first, "list")) return [list(unionOf(lists.map(({ items }) => items)))];
   if (!is(first, "struct")) return options;
   const fields = new Map<Value, Value[]>();
   const structs = options.filter((each) => is(each, "struct"));

@@ -1,3 +1,4 @@
+import { capturesOnlyPlain } from "../../../effects/checks.ts";
 import { chainOf } from "../../../engines/javascript/evaluate/schema-shape.ts";
 import {
   Choice,
@@ -123,6 +124,9 @@ function constrains({ origin, name = "", args = [], parent }: Unknown, reader: R
   const [first] = args;
   if (reader === "script" && (/shell-quote|shescape/.test(origin ?? "") || name === "join")) return false;
   if (origin === "Math" || CONSTRAINS.test(name) || /quote|escape/.test(origin ?? "")) return true;
+  const [pattern] = parent?.name === "match" ? (parent.args ?? []) : [];
+  if (/^[1-9]$/.test(name) && pattern instanceof Pattern)
+    return !pattern.flags.includes("g") && capturesOnlyPlain(pattern.source);
   if (name === "join")
     return parent?.name === "split" && (parent.args?.[0] === "'" || (reader === "other" && parent.args?.[0] === '"'));
   // PowerShell takes its script as the base64 of UTF-16.

@@ -117,7 +117,8 @@ function sharedArguments(handler: Closure, tool: string, { whole }: Input): Argu
   return { args };
 }
 
-function methodsFor(runtime: Runtime, { name, library, receiverName, call }: ExternalCall): Closure[] {
+function methodsFor(runtime: Runtime, { name, library, receiverName, call, isOnResource }: ExternalCall): Closure[] {
+  if (isOnResource) return [];
   if (library !== "" || receiverName === "" || (DATA_METHODS.test(name) && !NAMES_SERVICE.test(receiverName)))
     return [];
   const open = new Set(runtime.machine.stack.map(({ definition }) => definition));

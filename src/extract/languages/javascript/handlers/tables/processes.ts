@@ -4,7 +4,14 @@ import { processEffect, shellEffect } from "../../../../effects/processes.ts";
 import { isQuotedAmiss } from "../../../../effects/quoting.ts";
 import { splitText, type Text } from "../../../../effects/text.ts";
 import { chainOf } from "../../../../engines/javascript/evaluate/schema-shape.ts";
-import { Closure, presentOptions, Unknown, type Value } from "../../../../engines/javascript/evaluate/values.ts";
+import {
+  Closure,
+  Joined,
+  oneOf,
+  presentOptions,
+  Unknown,
+  type Value,
+} from "../../../../engines/javascript/evaluate/values.ts";
 import { textOf, textsOf, wordListsOf } from "../texts.ts";
 import { type ExternalCall, isOptions, optionOf, type Table } from "./table.ts";
 
@@ -83,6 +90,8 @@ function formOf(library: string, name: string): Form | undefined {
 
 function startEffects(call: ExternalCall, form: Form, [first, second, third]: Value[], stdin: Text): Unplaced[] {
   const { run } = call;
+  const line = form === "words" && !optionOf(call, [second, third], "shell") ? lineSplitInto(first) : undefined;
+  if (line) return startEffects(call, "line", [line], stdin);
   const hasShell =
     form === "shell" ||
     presentOptions(optionOf(call, [second, third], "shell")).some((shell) => shell !== false && !isPlatformTest(shell));
@@ -108,6 +117,15 @@ function startEffects(call: ExternalCall, form: Form, [first, second, third]: Va
       return processEffect([...start, ...words], isMixed ? [] : stdin);
     }),
   );
+}
+
+/** The line in `const [program, ...words] = line.split(" ")`. */
+function lineSplitInto(program: Value): Value {
+  const lines = presentOptions(program).map((word) => {
+    const words = word instanceof Unknown && (word.name ?? "0") === "0" && !word.args ? word.parent : undefined;
+    return words?.name === "split" && words.args?.[0] === " " ? words.parent : undefined;
+  });
+  return lines.length > 0 && lines.every((line) => line instanceof Joined) ? oneOf(lines) : undefined;
 }
 
 /** A `shell` that is not known is nearly always an option passed through, or a test for Windows and its `.cmd` files. */
