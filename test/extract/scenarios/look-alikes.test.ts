@@ -224,6 +224,13 @@ const PAIRS = {
   go: [
     [
       "Execute",
+      'docker.ContainerExecCreate(ctx, "box", Options{Cmd: []string{@, item}})',
+      '"sh", "-c"',
+      '"cat"',
+      "type Options struct { Cmd []string }",
+    ],
+    [
+      "Execute",
       'words := []string{"shell", "getprop"}\nif item != "" { words = append(@...) }\nexec.Command("adb", words...).Run()',
       "words, []string{item}",
       '[]string{"-s", item}, words',

@@ -31,6 +31,9 @@ export const processCalls: Table = (call) => {
   if (library.endsWith("/ssh") && RUNS.test(name)) return call.forms(args[0], true).map((text) => shellEffect(text));
   if (name === "StartProcess" || (library === "syscall" && /Exec$/.test(name)))
     return call.commands(args[1]).map((words) => processEffect(words));
+  const inContainer =
+    name === "ContainerExecCreate" ? optionsOf(args[2]).find((each) => is(each, "struct")) : undefined;
+  if (inContainer) return call.commands(inContainer.slots.get("Cmd")).map((words) => processEffect(words));
   if (library !== "os/exec") return undefined;
   // A command may be written out, or given more arguments once it is made.
   const listed =
