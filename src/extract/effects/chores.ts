@@ -15,7 +15,12 @@ const MAKES_CONTAINER = /\bcreate (?:collection|index|table|bucket)$/;
 export function isChore(change: Occurrence, all: readonly Occurrence[]): boolean {
   const isOwnFile = change.kind.startsWith("file-") && isOwnRecord(change);
   return (
-    isOwnFile || isTidying(change) || isOwnCopy(change, all) || isMigration(change, all) || isMadeIfMissing(change, all)
+    isOwnFile ||
+    isTidying(change) ||
+    isOwnCopy(change, all) ||
+    isLent(change, all) ||
+    isMigration(change, all) ||
+    isMadeIfMissing(change, all)
   );
 }
 
@@ -33,7 +38,18 @@ function isOwnCopy(change: Occurrence, all: readonly Occurrence[]): boolean {
   const isWork = (other: Occurrence): boolean =>
     (other.kind === "network" || other.kind === "process") &&
     parameters.every((name) => other.parameters?.includes(name));
-  return kind === "file-delete" && isCopy && all.some(isWork);
+  return kind === "file-delete" && isCopy && (all.some(isWork) || isNamed(change, /^(?:invalidate|evict)$/));
+}
+
+/** A service is handed a file to look at, which is taken back at the end. */
+function isLent(change: Occurrence, all: readonly Occurrence[]): boolean {
+  if (change.kind !== "network") return false;
+  const alike = all.filter((other) => other.kind === "network" && `${other.parameters}` === `${change.parameters}`);
+  const pair = [
+    alike.find(({ target = "" }) => /upload$/i.test(target)),
+    alike.find(({ access, isCleanUp }) => access === "delete" && isCleanUp),
+  ];
+  return pair.includes(change) && !pair.includes(undefined);
 }
 
 /** A helper that loads a file writes it back in a newer form, with nothing of the caller's in it. */

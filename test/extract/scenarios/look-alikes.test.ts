@@ -129,6 +129,20 @@ const PAIRS = {
     ],
   ],
   python: [
+    [
+      "Destructive",
+      'path, @ = (tempfile.mktemp(), True) if os.getenv("COPY") else (item, False)\nif @:\n    os.remove(path)',
+      "is_done",
+      "is_temp",
+    ],
+    [
+      "Destructive",
+      "client = genai.Client()\ntry:\n    client.files.@(item)\nfinally:\n    client.files.delete(item)",
+      "get",
+      "upload",
+      "from google import genai",
+    ],
+    ["Destructive", 'invalidate("/srv/@/" + item)', "papers", "cache", "def invalidate(entry): os.remove(entry)"],
     ["Execute", 'subprocess.run(["python3", "-c", "print({0@})".format(item)])', "", "!r"],
     [
       "Destructive",

@@ -46,6 +46,13 @@ function onlyConverts(callee: Expression, scope: Scope): boolean {
   return rest.length === 0 && only?.kind === "return";
 }
 
+/** Whether a test is of the code's own note that a file is only a working copy. */
+export function testsTemporary(test: Expression, scope: Scope): boolean {
+  if (test.kind === "binary")
+    return test.operator === "&&" && [test.left, test.right].some((side) => testsTemporary(side, scope));
+  return test.kind === "name" && /^_?is_?te?mp/i.test(test.name) && !mayBeInput(scope.lookup(test.name));
+}
+
 /** Whether a test compares something with the time at which an entry runs out. */
 export function testsExpiry(test: Expression): boolean {
   if (test.kind !== "binary") return test.kind === "call" && namesExpiry(test.callee);

@@ -19,6 +19,8 @@ export class Occurrences {
   cleanUps = 0;
   /** How many are open that deal with an entry which has run out. */
   expiries = 0;
+  /** How many are open for a file that the code has noted to be temporary. */
+  temporaries = 0;
   isFull = false;
   private readonly distinct = new Map<string, Occurrence>();
   private readonly tool: CalledTool;
@@ -49,7 +51,10 @@ export class Occurrences {
       this.expiries > 0 &&
       !met.isCallersPath &&
       (met.kind === "file-delete" || (met.access === "delete" && !met.controlled));
-    const occurrence = isLapsed ? { ...met, internal: true } : met;
+    const occurrence =
+      isLapsed || (this.temporaries > 0 && met.kind === "file-delete")
+        ? { ...met, internal: true, controlled: undefined }
+        : met;
     const { machine } = this.tool.input;
     const key = `${occurrence.location} ${occurrence.subject} ${occurrence.parameters} ${effectKey(occurrence)}`;
     machine.spend(4);

@@ -20,7 +20,7 @@ import {
 } from "../../../engines/machine/values.ts";
 import { mayAct } from "./action-verbs.ts";
 import { callBack, wrappedBy } from "./callbacks.ts";
-import { choiceIn, testsExpiry } from "./decisions.ts";
+import { choiceIn, testsExpiry, testsTemporary } from "./decisions.ts";
 import { ExternalCall, type Table } from "./external-call.ts";
 import { type CalledTool, type HandlerLanguage, MOST_METHODS } from "./language.ts";
 import { OwnCalls } from "./own-calls.ts";
@@ -116,7 +116,8 @@ export class Run implements Tracer {
 
   branch(test: Expression, holds: boolean, scope: Scope, side: () => Flow): Flow {
     const { occurrences } = this.own;
-    const { choices, expiries } = occurrences;
+    const { choices, expiries, temporaries } = occurrences;
+    if (holds && testsTemporary(test, scope)) occurrences.temporaries++;
     if (holds && testsExpiry(test)) occurrences.expiries++;
     const depth = choices.length;
     if (holds) choices.push(...choiceIn(test, scope));
@@ -124,7 +125,7 @@ export class Run implements Tracer {
       return this.own.checks.branch(test, holds, scope, () => this.own.verbs.branch(test, holds, side));
     } finally {
       choices.length = depth;
-      occurrences.expiries = expiries;
+      Object.assign(occurrences, { expiries, temporaries });
     }
   }
 
