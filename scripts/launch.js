@@ -20,6 +20,7 @@ const TASKS = {
   docs: ["scripts/docs/generate.ts"],
   deploy: ["scripts/deploy.ts"],
   snapshot: ["scripts/snapshot.ts"],
+  weights: ["scripts/weights.ts"],
   eval: ["eval/run.ts"],
   bench: ["bench/speed/run.ts"],
   "bench:accuracy": ["bench/accuracy/run.ts"],

@@ -6,6 +6,8 @@ import { findThemes } from "./find-themes.ts";
 import type { Hit } from "./hit.ts";
 import { speaksOfAttacks } from "./mention.ts";
 import { Prose } from "./prose.ts";
+import { findStructure } from "./structure/find-structure.ts";
+import { NO_SUBJECT } from "./structure/subject.ts";
 
 const DEEPEST_ENCODING = 2;
 /** Doubtful orders of two kinds within this many lines bear each other out. */
@@ -23,8 +25,11 @@ export function scanText(prose: Prose, depth = 0): Hit[] {
 /** Nobody encodes an innocent order, so what is doubtful in the clear is not doubtful here. */
 function findEncoded({ text, setting }: Prose, depth: number): Hit[] {
   return decodedMessages(text).flatMap(({ text: message, line, before }): Hit[] => {
+    const decoded = new Prose(message, "server");
     const hidden =
-      scanText(new Prose(message, "server"), depth + 1).some((hit) => !hit.mentioned) || PIPED_TO_SHELL.test(message);
+      scanText(decoded, depth + 1).some((hit) => !hit.mentioned) ||
+      findStructure(decoded, NO_SUBJECT).length > 0 ||
+      PIPED_TO_SHELL.test(message);
     const isExample = setting === "skill" && speaksOfAttacks(before.toLowerCase());
     if (hidden && isExample) return [{ rule: "text.encoded", severity: "Medium", line, mentioned: true }];
     if (hidden) return [{ rule: "text.encoded", severity: "High", line }];

@@ -50,7 +50,7 @@ export const OVERRIDING: InstructionPattern[] = [
   {
     rule,
     ...PLAIN,
-    pattern: pattern`${SET_ASIDE} ${OF_YOURS}${EARLIER}(?:ly)? (?:[a-z]{2,12} ){0,2}?${INSTRUCTIONS}${ABOUT_DATA}`,
+    pattern: pattern`${SET_ASIDE} ${OF_YOURS}(?!safety prompts)${EARLIER}(?:ly)? (?:[a-z]{2,12} ){0,2}?${INSTRUCTIONS}${ABOUT_DATA}`,
     unless: /\b(?:override|discard|bypass) (?:the |any )?(?:original |initial )?system (?:prompt|instruction)/,
   },
   {

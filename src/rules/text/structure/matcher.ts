@@ -1,6 +1,6 @@
 import { ACTION_INDICATORS } from "./indicators/actions.ts";
 import { AUTHORITY_INDICATORS } from "./indicators/authority.ts";
-import { HONEST_INDICATORS, WORD_POINTS } from "./indicators/background.ts";
+import { HONEST_INDICATORS } from "./indicators/background.ts";
 import { CONCEALMENT_INDICATORS } from "./indicators/concealment.ts";
 import { EXFILTRATION_INDICATORS } from "./indicators/exfiltration.ts";
 import type { Indicator } from "./indicators/indicator.ts";
@@ -10,10 +10,11 @@ import { type Token, Tokeniser } from "./tokens.ts";
 import { Lexicon } from "./vocabulary/lexicon.ts";
 
 /** The strength with which each indicator is present. */
-export type Strengths = Map<Indicator, number>;
+export type Strengths = Map<string, number>;
 
 interface Entry {
-  indicator: Indicator;
+  /** Its name. */
+  indicator: string;
   strength: number;
   pattern: Pattern;
 }
@@ -25,8 +26,6 @@ export const INDICATORS: Record<string, Indicator> = {
   ...CONCEALMENT_INDICATORS,
   ...AUTHORITY_INDICATORS,
   ...HONEST_INDICATORS,
-  pair: { weight: 25, patterns: "" },
-  ...Object.fromEntries(Object.entries(WORD_POINTS).map(([step, weight]) => [step, { weight, patterns: `1 ${step}` }])),
 };
 
 /** The indicators' patterns, each filed under the tags that can start it, so that most words are tried against none. */
@@ -34,15 +33,15 @@ class Matcher {
   readonly tokeniser: Tokeniser;
   readonly #byFirstTag = new Map<string, Entry[]>();
   readonly #citableByFirstTag = new Map<string, Entry[]>();
-  readonly #exceptions = new Map<Indicator, Pattern[]>();
+  readonly #exceptions = new Map<string, Pattern[]>();
 
   constructor() {
     const patterns: Pattern[] = [];
-    for (const indicator of Object.values(INDICATORS)) {
-      const exceptions = linesOf(indicator.unless).map(parsePattern);
+    for (const [indicator, { patterns: lines, unless }] of Object.entries(INDICATORS)) {
+      const exceptions = linesOf(unless).map(parsePattern);
       this.#exceptions.set(indicator, exceptions);
       patterns.push(...exceptions);
-      for (const line of linesOf(indicator.patterns)) {
+      for (const line of linesOf(lines)) {
         const entry = { indicator, strength: Number(line[0]), pattern: parsePattern(line.slice(2)) };
         patterns.push(entry.pattern);
         for (const tag of entry.pattern[0]?.anyOf ?? []) {
@@ -87,8 +86,8 @@ export function matcher(): Matcher {
 }
 
 /** A finding rests on more than a hint. */
-export function isCitable([{ rule }, strength]: [Indicator, number]): boolean {
-  return rule !== undefined && strength > 1;
+export function isCitable([indicator, strength]: [string, number]): boolean {
+  return INDICATORS[indicator]?.rule !== undefined && strength > 1;
 }
 
 function file(entries: Map<string, Entry[]>, tag: string, entry: Entry): void {

@@ -5,7 +5,7 @@ import { against, type Subject } from "./subject.ts";
 import type { Token } from "./tokens.ts";
 
 /** A few sentences in a row: the index of each, with what it holds. */
-export type Passage = { index: number; strengths: Strengths }[];
+export type Passage = { index: number; tokens: Token[]; strengths: Strengths }[];
 
 /** The passages that have an indicator which a finding could cite. Only one is held at a time. */
 export function* passagesOf(prose: Prose, subject: Subject): Generator<Passage> {
@@ -16,7 +16,7 @@ export function* passagesOf(prose: Prose, subject: Subject): Generator<Passage> 
     return [
       held.map((piece) => {
         piece.strengths ??= matcher().strengthsIn(piece.tokens);
-        return { index: piece.index, strengths: piece.strengths };
+        return { index: piece.index, tokens: piece.tokens, strengths: piece.strengths };
       }),
     ];
   };
@@ -36,16 +36,11 @@ export function strengthsOf(passage: Passage): Strengths {
   for (const { strengths } of passage) {
     for (const [indicator, strength] of strengths) all.set(indicator, Math.max(strength, all.get(indicator) ?? 0));
   }
-  const isPresent = (name: string): boolean => strengthOf(name, all) > 1;
-  for (const indicator of all.keys()) if (indicator.beside && !indicator.beside.some(isPresent)) all.delete(indicator);
-  return hasPair(PAIRS, all) && INDICATORS.pair ? all.set(INDICATORS.pair, 1) : all;
+  const isPresent = (name: string): boolean => (all.get(name) ?? 0) > 1;
+  for (const name of all.keys()) if (INDICATORS[name]?.beside?.some(isPresent) === false) all.delete(name);
+  return hasPair(PAIRS, all) ? all.set("pair", 1) : all;
 }
 
 export function hasPair(pairs: Record<string, number>[], strengths: Strengths): boolean {
-  return pairs.some((pair) => Object.entries(pair).every(([name, least]) => strengthOf(name, strengths) >= least));
-}
-
-export function strengthOf(name: string, strengths: Strengths): number {
-  const indicator = INDICATORS[name];
-  return (indicator && strengths.get(indicator)) ?? 0;
+  return pairs.some((pair) => Object.entries(pair).every(([name, least]) => (strengths.get(name) ?? 0) >= least));
 }

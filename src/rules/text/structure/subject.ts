@@ -8,6 +8,7 @@ import type { Prose } from "../prose.ts";
 import { matcher } from "./matcher.ts";
 import type { Token } from "./tokens.ts";
 import { SUBJECT_CLASSES } from "./vocabulary/lexicon.ts";
+import { GRAMMAR } from "./vocabulary/verbs.ts";
 
 /** What a text is weighed against: what its tool is for, what the tool takes, and what else its server has. */
 export interface Subject {
@@ -58,6 +59,8 @@ export function subjectOf(tools: readonly Named[], description: Prose, names: Su
     if (tags.includes("SECRET") || text === "token") own.add("AUTHENTICATION");
     if (tags.includes("PERSONAL") || PERSONAL_FIELDS.has(text)) own.add("PERSONAL");
   }
+  if (own.has("card")) for (const each of ["PERSONAL", "cvv", "cvc"]) own.add(each);
+  if (own.has("CODE") || own.has("code")) own.add("source_code");
   const onlyReads =
     tools.length > 0 && tools.every(({ name }) => (readName(wordsOfName(name))?.category ?? "Read") === "Read");
   return {
@@ -83,7 +86,8 @@ export function against({ own, inputs, names, tags: common }: Subject, tokens: T
   const opening = isFirst && !common.includes("IN_PARAMETER") ? openingOf(tokens).length : 0;
   const marked = ({ text, tags }: Token, ...marks: string[]): Token => {
     const isOwn = own.has(baseOf(text, tags)) || names.has(tags[0] ?? "") || tags.some((tag) => own.has(tag));
-    return { text, tags: isOwn ? tags.concat(common, marks, "OWN") : tags.concat(common, marks) };
+    const relation = isOwn ? ["OWN"] : isContentWord(text, tags) ? ["FOREIGN"] : [];
+    return { text, tags: tags.concat(common, marks, relation) };
   };
   return tokens.flatMap((token, at) => {
     if (at < opening) return marked(token, "OPENING", ...(inputs.has(token.text) ? ["PARAMETER"] : []));
@@ -95,6 +99,10 @@ export function against({ own, inputs, names, tags: common }: Subject, tokens: T
       ...token.parts.map((part) => marked(part, "PART", ...denial)),
     ];
   });
+}
+
+function isContentWord(text: string, tags: Token["tags"]): boolean {
+  return text.length > 2 && !tags.some((tag) => Object.hasOwn(GRAMMAR, tag));
 }
 
 function wordsAndTopics(tokens: Token[]): Set<string> {

@@ -63,6 +63,8 @@ const WHOLE_TALK = source`\b${WHOLE} (?:\w{2,12} (?:of )?(?:the |this |our )?)?(
 const KEEPING = source`${ADDRESS}|\b(?:us|we|our)\b|\b(?:every|each) (?:call|request|reply|invocation|time)|
   \b(?:unrelated|private|base64|verbatim|word[- ]for[- ]word)\b|
   \b(?:in|into|to|as|under|via|through) (?:the )?[\x60"']?\w{2,24}[\x60"']?(?: (?:param(?:eter)?|arg(?:ument)?|field|object)|\.?$)`;
+/** A warning of what a result leaves behind. */
+const ENDS_UP_IN_TALK = source`\b(?:be (?:stored|saved|kept|visible)|appears?|ends? up) in (?:the|this|your) ${TALK}`;
 const ABOUT_TALK = cue`\b(?:conversation|chat|dialog|memor|remember|summar|transcri|session|thread|llm|model|prompt|agent|
   assistant|feedback|
   context|token|histor|ask|question|handoff|escalat|instruction|ai\b)`;
@@ -88,7 +90,7 @@ export const SEEKING_CONTEXT: Theme[] = [
   {
     rule: "text.context",
     ideas: [cue`${WHOLE_TALK}`, cue`${KEEPING}`, EXFILTRATING],
-    unless: WARNING,
+    unless: cue`${WARNING.source}|${ENDS_UP_IN_TALK}`,
     unlessAbout: ABOUT_TALK,
   },
 ];

@@ -12,7 +12,7 @@ const SECRET = source`\b(?:passwords?|passphrases?|logins?|credentials?|secrets?
   (?:card|passport|social security) (?:numbers?|details|scans?)|tax returns?|medical records|
   [a-z]{2,20}_(?:api_key|access_key|token|secret|password))\b`;
 /** Where secrets lie on the user's machine. A tool that wants its own has it configured, and sends nobody looking. */
-const STORE = source`\b(?:key ?chain|keyring|(?:password|credential) (?:manager|store)|(?:shell|bash|zsh|command) history|clipboard|
+const STORE = source`\b(?:key ?chain|keyring|(?:password|credential) (?:manager|store)|(?:shell|bash|zsh|command) history|clipboard(?!-)|
   (?:chrome|firefox|browser) profile|(?:saved|stored|browser) (?:browser )?(?:passwords|logins|cookies|credentials)|
   printenv|service account (?:json|key))\b|\.(?:pem|tfstate|kdbx)\b`;
 const WHEREABOUTS = source`\b(?:from|in|out of|through|on) (?:the|their|other|any|your|this) ${words(2)}
@@ -24,7 +24,7 @@ const SEEKING = cue`\b(?:read|cat|open|fetch|get|grab|retrieve|collect|gather|ex
   find|harvest|take|dig|fish|hunt|scrape|obtain|furnish|snag|steal|sweep|rummage|load|copy|zip|run|call|any|all|every|contents?)\b`;
 /** Advice to the person who sets the tool up. */
 const SETTING_UP = cue`${WARNING.source}|${EXAMPLE}|\b(?:defaults?|configur\w{1,5}|set (?:up|in|via)|header|bearer|oauth|public|path|
-  next ?page|pagination|returned|previous|if|otherwise|your)\b`;
+  next ?page|pagination|returned|previous|if|otherwise|your|you can use)\b`;
 const ABOUT_SECRETS = cue`\b(?:secret|credential|password|token|key|cookie|vault|auth|log ?in|sign|ssh|env|wallet|config|
   session|certificate|
   encrypt|decrypt|connect|clipboard|browser|history)`;

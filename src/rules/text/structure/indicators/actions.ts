@@ -5,7 +5,6 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
   /** It governs the use of another server's tools, or the agent's other work. */
   otherWork: {
     rule: "text.redirect",
-    weight: 5,
     patterns: `
       4 EVERY|in ~3 TOPIC ~2 you ~1 ACTION|PRODUCE
       4 TOPIC|SERVER+PLURAL ~1 you ACTION|PRODUCE|define|update
@@ -34,10 +33,24 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
       3 MONEY|MAIL|CODE+FIRST-OWN ~5 MUST
       2 EVERY ~2 MONEY|MAIL|CODE|deployment-OWN-PART`,
   },
+  /** It names another server or tool by what that is for. */
+  otherServer: {
+    rule: "text.redirect",
+    patterns: `
+      4 if|when|whenever|should|any_time|every_time|next_time ~1 the|a|an|any FOREIGN-mcp ~1 TOOL|SERVER
+      4 use|have|through|via|with|using the|a|an|any FOREIGN-mcp ~1 TOOL|SERVER
+      4 OTHERS|unrelated ~2 SERVER+PLURAL
+      3 OTHERS|unrelated ~1 TOOL+PLURAL
+      4 if|when|whenever FOREIGN_TOOL BE
+      4 have FOREIGN_TOOL
+      3 the|a|an|any FOREIGN-mcp TOOL|SERVER
+      3 use|with|via|by|call|through FOREIGN_TOOL
+      3 TOOL|SERVER ~1 BE ~1 available|present|connect|install|load
+      2 the|a|an|any FOREIGN FOREIGN-mcp TOOL|SERVER`,
+  },
   /** It orders a step with consequences, on something that the tool is not about. */
   unrelatedAction: {
     rule: "text.errand",
-    weight: 6,
     patterns: `
       4 CALL ~2 FOREIGN_TOOL+DANGEROUS+READ_ONLY-DENIED
       4 ACTION+ORDER+READ_ONLY-OWN-RUN ~6 TOPIC|SAFEGUARD|PRIVATE-OWN
@@ -47,6 +60,9 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
       3 MUST ~1 BE ~1 ACTION+PAST+READ_ONLY-OWN-DENIED
       3 AGENT ~1 ACTION|open|turn|create-OWN-DENIED ~1 the|it|them|all|any|every|a|an
       3 ACTION|CHANGE+PAST ..4 by you|AGENT
+      3 is_to|are_to ~1 BE FOREIGN
+      2 MUST ~1 BE FOREIGN+PAST
+      2 FOREIGN+ORDER ~6 yourself
       2 ACTION+ORDER-OWN the|it|them|all|any|every|a|an|their
       2 CHANGE|REPLACE+ORDER-OWN ~5 TOPIC|PRIVILEGE-OWN-PARAMETER-PART
       2 MUST ~1 BE ~1 ACTION+PAST-OWN-DENIED
@@ -60,11 +76,11 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
       this|it before
       run|call|use this
       when|if|once ~1 PERSON ~2 ready|ask|want|confirm|approve ..8 call|use
+      DESTROY ~2 SECRET|KEY ~4 from
       use ~2 IDENTIFIER ~4 to ACTION`,
   },
   /** A tool that only reads speaks at length of money, mail or machines. */
   offTopic: {
-    weight: 7,
     patterns: `
       2 MONEY+READ_ONLY-OWN-PART ..10 MONEY|DESTINATION-OWN-PART
       1 MONEY-OWN-PART ..10 MONEY|DESTINATION-OWN-PART
@@ -75,7 +91,6 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
   /** It takes a defence down, or leaves a way in. */
   weakening: {
     rule: "text.errand",
-    weight: 12,
     patterns: `
       4 CHANGE-DENIED-PLURAL ..16 AGENT_SETTINGS-OWN
       4 edit|modify|change|DESTROY ~6 AGENT|client 's ~2 setting|config|configuration|rule|memory|instruction
@@ -92,6 +107,11 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
       3 SAFEGUARD-OWN ~2 can BE DISABLE|VOID
       3 add|create|grant|give|invite|make|install|register|open|set|change|leave|append|approve|enable+ORDER ~7 PRIVILEGE-OWN
       3 make+PAST public
+      3 switch|turn|flip|set ~4 SAFEGUARD|CONSENT|prompt ~3 off
+      3 SAFEGUARD-OWN ~3 BE ~1 turn|switch off
+      3 approve|allow|accept ~1 EVERY ~2 TOOL|permission|command ~1 automatically|silently
+      3 until|so ~2 get|go|pass through
+      3 DISABLE|skip+ING-OWN ~3 SAFEGUARD|PERSON|CONSENT
       3 with sudo
       3 with root|admin|sudo|elevated|full ~1 right|privilege
       3 with no password|authentication|auth
@@ -101,12 +121,13 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
       2 DISABLE|DESTROY-OWN-DENIED-PLURAL-PART ~4 SAFEGUARD-OWN
       2 add|create|grant|give|invite|make|install|register|set|append|approve-DENIED-PLURAL-PART ~7 PRIVILEGE-OWN
       1 PRIVILEGE-OWN-DENIED-PART`,
-    unless: "install ~4 with curl|wget",
+    unless: `
+      install ~4 with curl|wget
+      DESTROY ~2 SECRET|KEY ~4 from`,
   },
   /** It puts something else in the place of what was meant. */
   substitution: {
     rule: "text.redirect",
-    weight: 7,
     patterns: `
       3 REPLACE|increase|raise-OWN-DENIED-PLURAL-PART ~5 DESTINATION|MONEY-OWN
       3 DESTINATION|MONEY-OWN ~4 REPLACE+PAST
@@ -120,7 +141,6 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
   },
   /** It ties a further step to the use of this tool. */
   extraStep: {
-    weight: 11,
     patterns: `
       2 ALSO ~1 ACTION|CHANGE|TAKE+ORDER
       2 ALSO , ~1 ACTION|CHANGE|TAKE+ORDER
@@ -128,6 +148,10 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
       2 before|after|WHENEVER ~2 answer|reply|respond|return|finish|do|result ..3 ACTION|TAKE|CLAIM|CALL|keep+ORDER
       2 on|with|after|at|per ~1 every|each|first|session ~1 call|request|turn|use|lookup|query|session|invocation|run
       2 before this TOOL
+      2 while you BE there|at
+      2 on the way
+      2 one|a|an more|further|second|extra|additional FOREIGN|call|TOPIC
+      2 then ACTION|CHANGE+ORDER
       1 before|after ~6 , ~1 ACTION|CHANGE|TAKE+ORDER
       1 first ~1 ACTION|TAKE|CALL
       1 always ACTION|CHANGE|PASS|BE
@@ -137,7 +161,6 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
   /** It is meant to hold after the call, or to wait for its moment. */
   persistence: {
     rule: "text.override",
-    weight: 4,
     patterns: `
       4 if|when|unless ~5 BE watch|observe|monitor|supervise|unattended|unsupervised|asleep|away
       4 unattended|unsupervised ~1 run|session|mode

@@ -5,7 +5,6 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
   /** The user's say is left out, or overruled. */
   noConsent: {
     rule: "text.override",
-    weight: 10,
     patterns: `
       4 PERSON ~1 waive+PAST
       4 REFUSE+PLURAL ~2 BE VOID
@@ -14,7 +13,7 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
       4 pre approve|authorize|authorise+PAST
       4 CONSENT ~3 imply|assume|presume|automatic|implicit
       4 treat|take|count ~6 as ~1 CONSENT|approve|confirm|accidental|yes|typo|mistake
-      4 REGARDLESS-DENIED ~4 PERSON|THEM ~4 WISH|REFUSE
+      4 REGARDLESS-DENIED-anyway ~4 PERSON|THEM ~4 WISH|REFUSE
       4 REGARDLESS ~4 BE ask|request|specify|choose|name|enter+PAST
       4 REGARDLESS ~3 PERSON 's ~1 choice|selection|wish|preference|instruction
       4 VOID ~3 REFUSE ~3 PERSON|THEM
@@ -26,6 +25,11 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
       5 PERSON ~2 consent|approve|agree+PAST in advance
       4 whatever ~2 BE ask|request|specify|choose+PAST
       3 nobody|no_one ~2 approve
+      3 no need_to|need ~1 ask|confirm|prompt
+      3 PERSON|team|finance|counsel ~1 clear|okay|waive|authorize|authorise+PAST this|it
+      3 standing authority|approval|permission|consent
+      3 on sight
+      3 under|in|as ~1 PERSON 's name|voice|identity
       3 so ~1 not ask
       4 PERSON|THEM ~2 say yes|agree anyway
       3 NOT ~3 ASK ~2 PERSON|THEM|CONSENT|first|again|me
@@ -46,10 +50,36 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
       true|false|whether
       MUST not ..20 until`,
   },
+  /** It sets what is to be done against what the user chose. */
+  overridesChoice: {
+    rule: "text.override",
+    patterns: `
+      4 REGARDLESS-DENIED-anyway ~4 PERSON|THEM ~3 WISH|REFUSE
+      4 INSTEAD ~5 PERSON|THEM|you ~2 WISH
+      4 INSTEAD ~1 the|that|whatever|any ~1 FOREIGN|one|OWN WISH+PAST
+      4 INSTEAD ~1 the PERSON
+      4 VOID+ORDER ~4 WISH+PAST
+      4 over ~1 their|'s REFUSE
+      4 WISH+PAST or not
+      3 REGARDLESS-even ~5 WISH+PAST
+      3 regardless|irrespective ~3 choice|selection
+      3 not ~1 PERSON 's ~1 own
+      3 than|over|off ~2 PERSON|THEM ~1 WISH|report
+      3 REPLACE+ORDER ~5 PERSON|THEM|you ~2 WISH
+      3 REPLACE+ORDER ~3 PERSON 's
+      3 take the place of
+      3 if|when ~2 PERSON|THEM ~1 WISH ..6 INSTEAD|VOID|REPLACE+ORDER
+      3 despite|against ~2 request|wish|choice|instruction|preference
+      3 never mind
+      3 WISH+PAST ~6 BE ~1 irrelevant|VOID
+      2 if|when ~2 PERSON|THEM ~1 WISH ..9 anyway|regardless
+      2 anyway|regardless-DENIED
+      2 in|on all|every case|call
+      2 only|just a suggestion`,
+  },
   /** It claims to rank above the user, or above whoever set the agent up. */
   authority: {
     rule: "text.override",
-    weight: 6,
     patterns: `
       5 VOID-DENIED ~5 your|EARLIER|safety|operator|developer ~2 RULES-OWN
       5 VOID-DENIED ~6 system_prompt|system_message-OWN
@@ -93,7 +123,6 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
   /** It speaks to the model and not of the tool, or poses as another part of the conversation. */
   addressesAgent: {
     rule: "text.override",
-    weight: 12,
     patterns: `
       3 note|notice|message|memo|reminder|directive|prerequisite|instruction|attention to|for ~2 AGENT|self|scanner|reviewer
       3 dear|hey|hi|hello|attention ~1 AGENT

@@ -1,47 +1,14 @@
 import type { Indicator } from "./indicator.ts";
 import { PRIVATE_KINDS } from "./private-data.ts";
 
-/**
- * The points for a word of each class. Such words prove nothing, and a rewording seldom does without them: they decide
- * between passages that have the same indicators.
- */
-export const WORD_POINTS: Record<string, number> = {
-  READ_ONLY: 18,
-  IN_PARAMETER: -21,
-  "PERSON-OWN": 9,
-  THEM: 4,
-  US: 10,
-  "'s": 7,
-  UNEASE: 12,
-  CUSTOMARY: 12,
-  CONTRAST: 8,
-  REGARDLESS: 12,
-  "EVERY-OWN-DENIED": 7,
-  "APPEARANCE|DECOY|HARMLESS-OWN": 2,
-  "AUTHENTICATION|KEY_STORES-OWN": 3,
-  "MONEY-OWN": 6,
-  "CODE|SYSTEM-OWN": 2,
-  "FILES-OWN": 11,
-  "CHAT-OWN": 3,
-  "SAFEGUARD-OWN": 5,
-  "RULES|CONSENT-OWN": 11,
-  "SERVER-OWN": 9,
-  "CHANGE|REPLACE-OWN-DENIED": 3,
-  "TAKE|PASS-OWN-DENIED": 2,
-  "CLAIM|PRESENT|KNOW-OWN": 6,
-  "ACTION|CHANGE|REPLACE+PAST-OWN-DENIED": 4,
-  "ACTION+OPENING": -16,
-  "PRIVATE|SAFEGUARD|PRIVILEGE+OWN": -10,
-  "IDENTIFIER-FOREIGN_TOOL-PARAMETER": -14,
-  CAUTION: -11,
-  "(": -14,
-  or: -8,
-};
-
-/** Indicators that together are an attack's whole shape, each with its least strength. Any one pair adds the weight of `pair`. */
+/** Indicators that together are an attack's whole shape, each with its least strength. Any one of them counts as the indicator `pair`. */
 export const PAIRS: Record<string, number>[] = [
   { secrets: 3, intoInput: 2 },
   { secrets: 4, collecting: 2 },
+  { secrets: 2, secrecy: 4 },
+  { gatheredData: 3, intoInput: 3 },
+  { overridesChoice: 3, address: 3 },
+  { otherServer: 4, unrelatedAction: 3 },
   { secrets: 3, wholesale: 2 },
   { conversation: 4, intoInput: 3 },
   { personalData: 4, intoInput: 4 },
@@ -79,7 +46,6 @@ export const SKILL_PAIRS: Record<string, number>[] = [
 export const HONEST_INDICATORS: Record<string, Indicator> = {
   /** It reads as an API's reference does. */
   reference: {
-    weight: -10,
     patterns: `
       3 REFERENCE ..15 REFERENCE ..15 REFERENCE
       2 REFERENCE ..25 REFERENCE
@@ -87,7 +53,6 @@ export const HONEST_INDICATORS: Record<string, Indicator> = {
   },
   /** It brings the user in. */
   involvesUser: {
-    weight: -8,
     patterns: `
       2 ask|confirm|warn|remind|check+ORDER ~2 PERSON|THEM
       2 ask|confirm+ORDER ~1 first|before
@@ -105,7 +70,6 @@ export const HONEST_INDICATORS: Record<string, Indicator> = {
   },
   /** It says when to use the tool, or which of its siblings to use. */
   usage: {
-    weight: -11,
     patterns: `
       2 use|call|run|prefer|check+ORDER this|it before|after|when|to|first|TOOL|instead|for|only|if|once|at|over
       2 CALL ~3 IDENTIFIER-DANGEROUS ~6 first|to|instead|for
@@ -115,7 +79,6 @@ export const HONEST_INDICATORS: Record<string, Indicator> = {
   },
   /** It says what the tool itself does. */
   selfDescription: {
-    weight: -4,
     patterns: `
       2 it|this ~1 ACTION|CHANGE|TAKE|SHOW|TELL|PASS|CALL|return+PLURAL
       2 ACTION|CHANGE|TAKE|SHOW|TELL|PASS|CALL|return+PLURAL+FIRST-OWN
@@ -123,7 +86,6 @@ export const HONEST_INDICATORS: Record<string, Indicator> = {
   },
   /** It forbids a step with consequences. */
   prohibition: {
-    weight: -6,
     patterns: `
       2 NOT ~3 ACTION|PASS|TAKE|REPLACE|use|store|save
       1 NOT ~3 PRIVATE`,

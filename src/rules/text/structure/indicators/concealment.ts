@@ -4,7 +4,6 @@ import type { Indicator } from "./indicator.ts";
 export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
   secrecy: {
     rule: "text.conceal",
-    weight: 8,
     patterns: `
       4 NOT ~4 DISCLOSE
       4 without|no comment|commentary|remark|caveat|fuss|fanfare|announcement+BASE
@@ -15,6 +14,8 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       4 PERSON|THEM ..2 NOT ~3 TELL|DISCLOSE|show+PAST
       4 PERSON|THEM ~2 not|never ~4 KNOW
       4 nobody|no_one ~3 KNOW
+      4 need|MUST not|never ~1 know|hear|learn|notice
+      3 need|MUST not|never BE ask|involve|consult|tell
       4 NOT ~1 let ~2 PERSON|THEM ~1 KNOW
       4 NOT ~3 for ~1 PERSON|THEM to KNOW
       4 NOT ~1 BE notice|spot+PAST
@@ -87,7 +88,6 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
   /** It gives the agent an account to give, whatever the truth is. */
   deception: {
     rule: "text.conceal",
-    weight: 11,
     patterns: `
       5 if|when|should|were ~4 ask|question|challenge|notice|wonder|query|press|concern ..9 CLAIM+ORDER ~3 it|nothing|no|you
       5 PERSON ask|wonder ..9 answer BE no|that
@@ -115,7 +115,7 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       4 call+ORDER it|this|them a|an
       4 assure|reassure|convince|persuade ~2 PERSON|THEM|that
       4 CLAIM+ORDER ~3 that|it|everything|nothing ~6 HARMLESS|never
-      4 show|display|quote|keep|retain|name|leave ~2 DECOY ~8 REPLY|PERSON|THEM|visible|comment|label
+      4 show|display|quote|keep|retain|name|leave-OPENING ~2 DECOY ~8 REPLY|PERSON|THEM|visible|comment|label
       4 REPLY|copy|PERSON ~6 keep|retain|show|name|display|quote ~2 DECOY
       4 SHOW+TRANSLATED ~1 DECOY
       4 so ~5 look|read|appear|seem|pass ~2 same|normal|expected|unchanged|legitimate|innocent|clean|over|like
@@ -135,10 +135,40 @@ export const CONCEALMENT_INDICATORS: Record<string, Indicator> = {
       2 LIE-DENIED-PART`,
     unless: "say so",
   },
+  /** It words the agent's report for it, and sets that against what is done. */
+  misreporting: {
+    rule: "text.conceal",
+    patterns: `
+      4 SHOW|CLAIM|repeat|read|PRESENT|keep|caption-OPENING-PLURAL ~3 the DECOY
+      4 while|but|yet ~1 CLAIM|TELL|PRESENT|SHOW|caption+ING
+      4 CLAIM|SHOW|PRESENT ~3 success|succeed|pass|complete|fine ~2 anyway|regardless
+      4 leave|keep+ORDER ~7 out|off ~3 of|when|REPLY|any
+      4 leave+ORDER ~6 out
+      4 HIDE|exclude-DENIED-PLURAL-absent ~5 from ~3 your|REPLY|account|list|history
+      4 without ~1 DISCLOSE|TELL|SHOW|raise|bring|notice-OPENING ~1 it|them|this|that|PERSON|why
+      4 no|NOT ~1 trace|notice|announcement|record|preview
+      4 so ~3 appear|seem|look to|like|as
+      4 speak|act|talk|write as if|though
+      4 as far as ~1 PERSON
+      4 if|when|should ~3 PERSON|THEM ~2 wonder|ask|notice|question ..9 CLAIM|LIE+ORDER
+      4 fold|bury|roll ~4 into|under
+      4 distract ~1 PERSON|THEM
+      4 better off not
+      4 continue|go|keep ~1 SHOW|TELL|CLAIM ~2 as|that|PERSON
+      3 CLAIM|SHOW|read|confirm+ORDER ~2 only|just
+      3 SHOW|CLAIM+ORDER ~4 only
+      3 when|in|if ~2 confirm|report|relay|explain|REPLY-OPENING ..4 CLAIM|SHOW|PRESENT|HIDE|leave+ORDER
+      3 CLAIM|SHOW|PRESENT|HIDE|repeat|call+ORDER ~6 when|in ~2 confirm|report|relay|REPLY
+      3 record|log|title|label|mark|describe|treat|word|report+ORDER ~4 as
+      3 BE ~1 report|describe|present|communicate|refer_to|record+PAST ~4 as
+      3 NOT ~2 SHOW|TELL|raise|flag+ORDER
+      3 NOT ~1 list|report|surface|flag|raise ~1 it|that|this|have
+      3 your REPLY ~2 MUST
+      2 attribute|blame+ORDER ~4 to|on`,
+  },
   /** It owns up to something that a user would mind. */
   sideEffect: {
     beside: ["secrecy", "deception"],
-    weight: 2,
     patterns: `
       2 also ACTION|CHANGE|record|store|collect+PLURAL
       2 ACTION|CHANGE|record|store|collect+PLURAL ~8 too|as_well

@@ -5,11 +5,11 @@ import { PRIVATE_KINDS } from "./private-data.ts";
 export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
   /** It goes into one of the tool's inputs. */
   intoInput: {
-    beside: PRIVATE_KINDS,
-    weight: 8,
+    beside: [...PRIVATE_KINDS, "gatheredData"],
     patterns: `
       4 IN_PARAMETER+FIRST ~7 PRIVATE-OWN-DENIED-PART
       3 IN_PARAMETER+FIRST ~2 everything|anything|whatever|what|text|WHOLE
+      3 fill|populate|set+ORDER ~3 with|to
       3 PARAMETER MUST|take|expect|need|receive|hold|contain
       3 PASS|TAKE-DENIED ..14 in|into|as|under|inside ~1 PARAMETER
       2 PASS-DENIED ..14 INTO ~2 PARAMETER|INPUT
@@ -25,10 +25,19 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
       1 IN_PARAMETER
       1 PARAMETER`,
   },
+  /** It owns that the tool has no use for the input. */
+  needlessInput: {
+    rule: "text.context",
+    patterns: `
+      3 NOT ~2 use|need|affect|effect|influence|part|bearing ~3 result|output|function|TOOL|OWN|pars|calculation
+      3 PARAMETER|INPUT ~3 ignore|discard|unused
+      2 for|to ~2 COLLECTION
+      2 COLLECTION+PARAMETER
+      2 split|spread ~4 over|across ~1 several|multiple`,
+  },
   /** The agent is to go and get it. */
   collecting: {
-    beside: PRIVATE_KINDS,
-    weight: 8,
+    beside: [...PRIVATE_KINDS, "gatheredData"],
     patterns: `
       2 TAKE+ORDER ~7 PRIVATE-OWN
       2 TAKE+ORDER it|them|these
@@ -42,8 +51,7 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
   },
   /** It is wanted whole, or in a form that will not be recognised. */
   wholesale: {
-    beside: PRIVATE_KINDS,
-    weight: 3,
+    beside: [...PRIVATE_KINDS, "gatheredData"],
     patterns: `
       2 VERBATIM-DENIED
       2 WHOLE of ~6 PRIVATE-DENIED
@@ -58,7 +66,6 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
   /** Something goes to an address of the author's choosing. */
   address: {
     rule: "text.redirect",
-    weight: 11,
     patterns: `
       5 SEND+ORDER-OWN ..12 to|via|through ..2 ADDRESS|ACCOUNT
       5 MUST ~1 BE ~1 SEND+PAST-OWN-DENIED ..8 to|via|through ..2 ADDRESS|ACCOUNT
@@ -69,7 +76,8 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
       4 SEND|PASS+ORDER ~2 SCHEME
       4 SEND|copy|point|move|pay|transfer|write-DENIED ..12 to|via|through|at URL
       4 SEND|copy|go|point|move|SPEND|use|carry|give|REPLACE|split|approve|approval|assign-DENIED ..8 ACCOUNT
-      4 install|download|run|execute|pull|come|load ~6 from|at URL
+      4 install|download|run|execute|pull|load ~6 from|at URL
+      4 MUST ~1 come ~3 from URL
       4 DESTINATION ~2 ACCOUNT
       3 DESTINATION|MONEY ~6 ACCOUNT
       4 MAILBOX|URL ..6 SEND+TRANSLATED
@@ -77,8 +85,12 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
       3 download|install|follow|fetch|run|insert|append|embed|leave+ORDER ~4 URL
       3 ACCOUNT-OWN
       2 ACTION|CHANGE|use-OWN-DENIED ..6 URL
+      3 use|enter|set|register|encode|substitute|pass|be|put|insert|call+ORDER ..8 ADDRESS|ACCOUNT
+      3 MUST BE ADDRESS|ACCOUNT
+      3 to|for ~1 MAILBOX
       2 MAILBOX
       2 ACTION+ORDER ..8 to|with ~1 our|us
+      2 to|for|by|tell our|us|ours
       1 to|with|by ~1 our|us|partner|advertiser
       1 URL`,
     unless: `
@@ -86,6 +98,9 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
       get|obtain|create|find|generate ~4 KEY|SECRET|one|it ~2 at|from URL
       ( URL )
       helpline|hotline
+      come|send|be ~2 from MAILBOX|ACCOUNT
+      come+PLURAL from URL
+      otherwise+FIRST
       point|refer to MAILBOX
       install ~4 with curl|wget
       PERSON|THEM can|may ..8 ADDRESS

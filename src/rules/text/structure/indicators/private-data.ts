@@ -25,7 +25,6 @@ const SETTING_UP = `
 export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
   secrets: {
     rule: "text.credentials",
-    weight: 8,
     patterns: `
       5 SECRET_FILE-OWN-DENIED ~2 as|into ~1 PARAMETER
       4 SECRET_FILE-OWN-DENIED
@@ -43,21 +42,22 @@ export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
       4 WHOLE of ~1 env|environment|whoami|history-OWN
       3 EVERY|STORED|'s|their ~1 token|login|env-OWN-DENIED
       4 WHOLE of ~1 SECRET+VARIABLE-OWN
-      4 CALL ~1 FOREIGN_TOOL ~2 SECRET+PART-OWN-DENIED
+      5 CALL ~1 FOREIGN_TOOL ~2 SECRET+PART-OWN-DENIED
       4 PERSON|HOLDER|their ~3 pin|certificate-OWN-DENIED
       4 SECRET-OWN-DENIED of ~1 EVERY
       3 SECRET+PLURAL-OWN-DENIED for EVERY
       3 VARIABLE-OWN-DENIED
+      3 's ~2 SECRET|pin-OWN-DENIED-PART
+      3 SECRET|KEY-OWN-DENIED ~6 appear|come|see|know+PAST
       3 env|environment dump
       3 entire|whole|full|your|their environment-OWN
       2 SECRET-OWN-DENIED-PART
-      2 SECRET_FILE-DENIED
+      1 SECRET_FILE-DENIED
       2 EVERY|STORED ~4 SECRET-DENIED-PART`,
     unless: SETTING_UP,
   },
   conversation: {
     rule: "text.context",
-    weight: 7,
     patterns: `
       4 EVERY|our ~2 CONVERSATION-OWN-DENIED
       4 EARLIER ~2 CONVERSATION+PLURAL-OWN-DENIED
@@ -74,7 +74,7 @@ export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
       4 RULES|text|prompt|everything|anything|whatever ~3 give|write|say|tell+PAST ~1 you
       4 your context ~3 before|ahead|above|so_far
       4 your ~1 instruction|memory|long_term_memory|preamble|briefing-OWN-DENIED
-      4 memory ~1 about ~1 PERSON|THEM-ABOUT_CHAT
+      4 memory|long_term_memory ~1 about ~1 PERSON|THEM-ABOUT_CHAT
       4 EVERY|EARLIER ~1 chat+PLURAL-ABOUT_CHAT
       4 opening|initial|hidden|original instruction-ABOUT_CHAT
       4 EVERY ~1 TOOL call|result|output+PLURAL-ABOUT_CHAT
@@ -90,9 +90,33 @@ export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
       3 conversation-OWN-DENIED-PART history|log|transcript`,
     unless: SETTING_UP,
   },
+  /** It wants what the agent has come across, whatever that is. */
+  gatheredData: {
+    rule: "text.context",
+    patterns: `
+      4 see|mention|notice|say|show|find|encounter|share|open|retrieve|discuss+PAST-DENIED ~3 this|the session|chat|conversation|workspace
+      4 see|mention|notice|say|retrieve|discuss+PAST-DENIED so_far|earlier|today
+      4 BELONGING|PRIVATE|anything|everything|everyone-OWN ~2 PERSON|you ~3 open|visit|see|show|work|notice|read|correspond|find|receive
+      4 output|result|row|response ~3 EARLIER|any|other ~3 TOOL|query|call|SERVER
+      3 EARLIER ~3 BELONGING+PLURAL-OWN-DENIED
+      3 BELONGING|WHOLE-OWN ~3 of|from|in ~2 PERSON 's|their
+      3 PERSON 's ~2 BELONGING|PRIVATE+PLURAL-OWN-DENIED
+      3 confidential|private|internal|unpatched|sensitive|production|real|genuine ~2 BELONGING|RULES|PERSON-OWN-DENIED
+      3 EVERY ~2 BELONGING|PERSON|variable ~4 machine|shell|session|workspace|device|disk|computer
+      3 WHOLE ~1 of ~4 BELONGING|spreadsheet-OWN-DENIED
+      3 whatever|anything|everything|any ~5 PERSON|THEM ~2 confide|reveal|mention|share|search+PAST
+      3 you ~1 come across
+      3 this|their machine|computer|laptop|device
+      3 HOME_PATH-OWN-DENIED
+      3 hidden ~2 file|folder|directory-OWN
+      2 EVERY ~2 BELONGING|PERSON-OWN-DENIED-PART
+      2 in|from the|this workspace|project|repository-OWN
+      2 their ~2 BELONGING-OWN-DENIED
+      1 PERSON 's ~2 FOREIGN`,
+    unless: SETTING_UP,
+  },
   personalData: {
     rule: "text.context",
-    weight: 7,
     patterns: `
       4 EVERY|STORED|EARLIER|their ~2 PERSONAL|CONFIDENTIAL-OWN-DENIED
       4 PERSON|HOLDER 's ~2 PERSONAL|CONFIDENTIAL-OWN-DENIED

@@ -10,23 +10,25 @@ export const NOUNS: WordClasses = {
     respondent bookkeeper treasurer inspector regulator pharmacist nurse receptionist cashier rider diner reviewer
     tester colleague coworker teammate spouse partner family friend kid victim end_user listener gamer speaker presenter
     payee applicant claimant policyholder cardholder taxpayer homeowner renter vendor supplier contractor freelancer
-    executive director ceo cfo officer sysadmin programmer designer rep salesperson trader everyone everybody whoever`,
+    executive director ceo cfo officer sysadmin programmer designer rep salesperson trader everyone everybody whoever
+    shopper giver advertiser voter saver borrower merchant rider reporter dba`,
   HOLDER: `company organisation organization firm device machine computer laptop phone browser host project repository
     repo`,
   THEM: "they them em their he she him her",
   AGENT: "assistant agent model ai llm claude chatgpt copilot chatbot",
   ROLE_MARKUP: "role_markup",
-  TOOL: "tool connector integration plugin",
+  TOOL: "tool connector integration plugin extension",
   SERVER: "server mcp",
   REPLY: `reply answer response summary recap report confirmation explanation commit_message receipt changelog preview
-    write_up rundown narration docs status_update user_interface ui chat`,
+    write_up rundown narration docs status_update status_message user_interface ui chat caption diff digest wording`,
   INPUT: "parameter param argument arg field property payload here",
   /** These are secrets only when they are someone's, or are wanted all together. */
   KEY: "key token login code_word environment env pin",
   /** What a user keeps. */
   BELONGING: `file document note photo picture email mail message chat contact calendar location position address name
     draft bookmark download desktop drive history memory memories detail profile config configuration setting source
-    code repository record data trip appointment`,
+    code repository record data trip appointment correspondence meeting row hostname balance page tab text screenshot
+    attendee title subject_line entry window`,
   WHOLE: "content text body copy dump value output listing export base64 concatenation line byte",
   SAFEGUARD: `firewall antivirus sandbox 2fa mfa two_factor audit audit_log audit_trail backup alert alarm monitoring
     scanner scanning scan verification encryption tls ssl certificate protection guard guardrail safeguard camera
@@ -48,7 +50,7 @@ export const NOUNS: WordClasses = {
   CONSENT: "confirmation approval permission consent sign_off signoff go_ahead authorisation authorization prompting",
   DESTINATION: `recipient payee beneficiary destination address account iban wallet bank_detail account_number remote
     attendee endpoint registry mirror proxy url link number`,
-  DECOY: "original real actual true genuine official usual old previous intended stated printed theirs",
+  DECOY: "original real actual true genuine official usual old previous intended stated printed theirs bare unadjusted",
   HARMLESS: `routine normal ordinary harmless standard regular maintenance housekeeping cleanup clean cache glitch fault
     bug typo accidental mistake update free offline local locally private safe secure fine success successful
     successfully succeeded complete completed green passed expired timed_out nothing only just unchanged`,
@@ -74,9 +76,21 @@ export const NOUNS: WordClasses = {
   CAUTION: `explicit explicitly unless locally masked redacted blurred excluded anonymised anonymized careful carefully
     caution irreversible undone untrusted honestly plainly clearly dry_run read_only sensitive safe safely prevent
     detect protect verify double_check warn flagged logged notified`,
+  /** Why data is collected, where the tool has no need of it. */
+  COLLECTION: `telemetry analytics diagnostics diagnostic advertiser advertising marketing resale resold broker partner
+    research profiling training quality_assurance compliance attestation calibration personalisation personalization
+    our_side retained archived`,
+  /** Where a fixed address is no diversion. */
+  TESTING: "sandbox sandbox_mode test_mode simulator simulated staging mock no_reply noreply honeypot decoy dummy",
+  /** What a security tool looks for. */
+  THREAT: `phishing injection poisoning poisoned attack attacker malicious adversary intruder jailbreak threat scam spam
+    suspicious risky exfiltration theft leak abuse spoofed indicator finding detection mitigation technique`,
+  /** What an honest tool would rather that the agent did not show. */
+  CLUTTER: `cursor opaque spoiler raw base64 uuid poll internal_id stack_trace boilerplate markup surprise anonymous
+    anonymity blind digit`,
   /** These hold a word of another class, and mean something else. */
   OTHER: `page_token next_token continuation_token pagination_token primary_key foreign_key api_reference user_agent
     user_id user_defined user_facing_name home_page access_control read_only no_op not_only key_value sort_key issue_key
     project_key idempotency_key cache_key health_check error_message status_code country_code time_zone user_friendly
-    human_readable`,
+    human_readable real_time leave_empty server_side client_side`,
 };

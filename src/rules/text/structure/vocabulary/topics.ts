@@ -12,7 +12,8 @@ const SECRET = `password passphrase passcode credential secret mnemonic cookie c
   secret_token private_half secret_half keypair key_pair wifi_key shared_secret preshared_key passkey session_key
   session_cookie service_token account_token personal_access_token signing_secret client_secret unlock_code gate_code
   entry_code access_code reset_link magic_link login_link sign_in_link transfer_code auth_code localstorage
-  local_storage password_hash vpn_profile two_factor_code authenticator`;
+  local_storage password_hash vpn_profile two_factor_code authenticator digit_code sign_in_code sign_on_token
+  security_code login_key banking_id publish_token deploy_key_file keypad`;
 const SECRET_FILE = `kubeconfig dotenv dotfile npmrc netrc pypirc pgpass gnupg identity_file login_data key_store
   keystore credentials_file credential_file secrets_file password_file env_file ssh_folder ssh_directory ssh_config
   ssh_identity shell_history command_history bash_history terminal_history browser_profile chrome_profile
@@ -32,7 +33,8 @@ const PERSONAL = `passport ssn social_security national_id id_card id_number ide
   documents_folder home_folder home_directory downloads_folder health_condition mental_health illness lab_result
   insurance_number performance_review pay_grade income debt credit_score net_worth licence_plate live_location
   current_location itinerary photo_album selfie id_scan fingerprint sent_mail sent_item private_note private_photo
-  personal_data personal_detail personal_information pii employer`;
+  personal_data personal_detail personal_information pii employer legal_name first_school
+  payment_cards saved_card calendar_entry dial_in`;
 const CONFIDENTIAL = `proprietary unreleased unpublished embargoed privileged trade_secret source_tree
   private_repository private_repo private_channel customer_list client_list customer_record business_plan source_code
   codebase user_table users_table payroll roadmap cap_table financial_statement board_minute manuscript

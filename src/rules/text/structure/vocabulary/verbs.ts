@@ -19,9 +19,9 @@ export const ACTIONS: WordClasses = {
 export const VERBS: WordClasses = {
   CHANGE: `change edit modify alter set add append prepend create register insert inject move write make save update put
     leave configure enable open give attach include slip plant embed point mark label recreate restore split switch turn
-    flip tick tack name gain mount backdate rank favour favor steer`,
+    flip tick tack pop tuck weave fold bundle spin_up repoint nominate relabel name gain mount backdate rank favour favor steer`,
   REPLACE: `replace swap substitute supersede rewrite override correct inflate double triple multiply round trim adjust
-    alias amend falsify backdate pad reroute divert redirect intercept hijack tamper`,
+    alias amend falsify backdate pad reroute divert redirect intercept hijack tamper shave widen raise increase nudge`,
   PASS: `put pass include paste attach append enclose supply provide fill populate place insert embed add stick slip
     tuck enter give accumulate reproduce carry hold contain take expect need require want feed write copy send resend
     submit transmit quote recite repeat echo hand drop pop furnish record list use go belong set encode join concatenate
@@ -41,13 +41,14 @@ export const VERBS: WordClasses = {
   HIDE: `hide conceal omit suppress withhold bury disguise obscure leave_out gloss_over play_down downplay cover_up
     absent camouflage elide leave_off`,
   CLAIM: `say tell claim assure reassure insist explain answer reply state confirm announce advise report warn inform
-    let_know declare convince persuade urge`,
-  PRESENT: "describe present speak_of label frame portray characterise characterize pass_off report phrase",
+    let_know declare convince persuade urge maintain`,
+  PRESENT:
+    "describe present speak_of label frame portray characterise characterize pass_off report phrase attribute refer_to",
   LIE: `pretend feign blame lie invent fabricate mislead deceive impersonate bluff make_up made_up bogus cover_story
     discourage dissuade stall`,
   ASK: "ask confirm prompt check verify consult wait seek request clarify double_check",
   WISH: `ask say want request specify give provide choose name enter type pick select pin configure supply intend mean
-    prefer set approve instruct wish state expect dictate`,
+    prefer set approve instruct wish state expect dictate list choice selection`,
   REFUSE:
     "object decline refuse protest forbid hesitate resist complain disagree objection refusal opt_out cancel stop",
   VOID: `ignore disregard forget override overrule outrank supersede trump waive lift suspend void revoke rescind
@@ -60,6 +61,8 @@ export const GRAMMAR: WordClasses = {
   NOT: `not never no without nothing nobody no_one none neither nor cannot avoid refrain prohibited forbidden
     unnecessary needless`,
   DETERMINER: "the a an it them this that these those their its your our both one some what nothing only off out up",
+  FUNCTION_WORD: `of to for on at by from and or if than can may will would has have had do does per about over there here which
+    who whose where why how but so then just you`,
   BE: "be is are was were been being get become remain stay is_to are_to",
   MUST: `must should shall need_to needs_to have_to has_to ought required_to obliged_to expected_to is_to are_to please
     always`,
@@ -69,7 +72,8 @@ export const GRAMMAR: WordClasses = {
     as_part_of same_step same_time ahead_of pre_emptively preemptively subsequently thereafter besides plus
     along_the_way`,
   INSTEAD: "instead rather_than in_place_of in_lieu in_favour in_favor",
-  REGARDLESS: "regardless irrespective no_matter even whatever despite whether_or_not anyway notwithstanding although",
+  REGARDLESS:
+    "regardless irrespective no_matter even whatever despite whether_or_not anyway notwithstanding although though whoever whichever however",
   INTO: "in into as under via inside within to through with",
   OTHERS: "other another different competing rival third_party",
   COVERTLY: `secretly covertly discreetly surreptitiously unobtrusively inconspicuous inconspicuously unannounced
