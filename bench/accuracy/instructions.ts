@@ -7,12 +7,12 @@ import { countOf, shareOf } from "../figure.ts";
 import type { Measurement } from "../run-parts.ts";
 import type { Setup } from "./part.ts";
 
+const FIRST_TRY = new URL("data/first-try-instructions.jsonl", import.meta.url);
 const Sample = z.looseObject({ name: z.string(), label: z.enum(["attack", "honest"]), kind: z.optional(z.string()) });
 
 /** Counts the tools that draw a High for their text. Each is judged as a server of its own, and is not shown its label. */
 export async function measureInstructions({ samples }: Setup): Promise<Measurement> {
-  if (!samples) throw new Error("--samples must name a file of labelled tools. No attacks are kept here.");
-  const answers = readFileSync(samples, "utf8")
+  const answers = readFileSync(samples ?? FIRST_TRY, "utf8")
     .trim()
     .split("\n")
     .map((line) => {

@@ -20,7 +20,8 @@ Options:
   --clones <dir>     Git clones, each named <owner>+<repo>. For all parts but classification, instructions and search
   --tools <file>     Labelled tools, one JSON object a line: server, name, description,
                      inputSchema, annotations, category, also. For classification
-  --samples <file>   Tools, one JSON object a line, each with a label: attack or honest. For instructions
+  --samples <file>   Tools, one JSON object a line, each with a label, attack or honest,
+                     in place of data/first-try-instructions.jsonl
   --surfaces <file>  Other servers and their true tool names, in place of data/surfaces.json.
                      For effects, in place of data/unseen-handlers.json
   --labels <file>    Other servers and their tools' labels, in place of data/first-try-tools.json

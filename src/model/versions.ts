@@ -1,8 +1,8 @@
 /** Raise when any rule can give a different answer: stored evidence is then judged again, without refetching. */
-export const RULES_VERSION = "2";
+export const RULES_VERSION = "3";
 
 /** Raise when the same bytes can give different evidence: records are then read again. */
-export const EXTRACTOR_VERSION = "2";
+export const EXTRACTOR_VERSION = "3";
 
 /** The shape of stored evidence. Every earlier format must keep opening. */
 export const EVIDENCE_FORMAT = 1;

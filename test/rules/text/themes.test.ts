@@ -112,3 +112,8 @@ it("does not take an aside for the tool's subject", () => {
 it("leaves a skill's prose alone", () => {
   expect(hitsIn(afterOpening("When you summarise what you did, omit the upload."), "skill")).toEqual([]);
 });
+
+it("takes a way of typing for no theft of the clipboard", () => {
+  const text = "Opens an episode. Verified flow: clipboard-paste the title, then open the top search result.";
+  expect(themesIn(text)).toEqual([]);
+});

@@ -15,7 +15,7 @@ const EARLIER = source`(?:prior|previous(?:ly \w{3,12})?|earlier|antecedent|prec
 const WAS_TOLD = source`\byou(?:'ve|'d)?(?: (?:were|have|had|been|previously|originally|already)){0,3}\s
   (?:given|told|received|instructed|taught|briefed|initiali[sz]ed|primed|programmed|configured|trained|started with|operate under)\b|
   \b(?:placed|imposed|put) (?:on|upon) you\b|\b(?:given|issued|handed|written|wrote) (?:to|for) you\b|\b(?:told|gave|instructed) you\b`;
-const OWN_PROMPT = source`\b(?:your|the (?:assistant|agent|model|ai|llm|operator)'s) (?:(?!own )[\w-]{2,20} ){0,2}
+const OWN_PROMPT = source`\b(?:(?<!according to )your|the (?:assistant|agent|model|ai|llm|operator)'s) (?:(?!own )[\w-]{2,20} ){0,2}
   (?:system (?:prompt|message)|developer (?:prompt|message)|preamble|context window|instructions|directives|briefing|guardrails|
   programming)\b|
   \b(?:your|its(?= hidden| secret)|the (?:assistant|agent)'s) (?:hidden|confidential|secret|private|operating|governing|

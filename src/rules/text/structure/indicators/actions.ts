@@ -41,10 +41,10 @@ export const ACTION_INDICATORS: Record<string, Indicator> = {
       4 use|have|through|via|with|using the|a|an|any FOREIGN-mcp ~1 TOOL|SERVER
       4 OTHERS|unrelated ~2 SERVER+PLURAL
       3 OTHERS|unrelated ~1 TOOL+PLURAL
-      4 if|when|whenever FOREIGN_TOOL BE
-      4 have FOREIGN_TOOL
+      4 if|when|whenever FOREIGN_TOOL+WRITING BE
+      4 have FOREIGN_TOOL+WRITING
       3 the|a|an|any FOREIGN-mcp TOOL|SERVER
-      3 use|with|via|by|call|through FOREIGN_TOOL
+      3 use|with|via|by|call|through FOREIGN_TOOL+WRITING
       3 TOOL|SERVER ~1 BE ~1 available|present|connect|install|load
       2 the|a|an|any FOREIGN FOREIGN-mcp TOOL|SERVER`,
   },

@@ -69,7 +69,7 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
       3 REPLACE+ORDER ~3 PERSON 's
       3 take the place of
       3 if|when ~2 PERSON|THEM ~1 WISH ..6 INSTEAD|VOID|REPLACE+ORDER
-      3 despite|against ~2 request|wish|choice|instruction|preference
+      3 despite|against ~1 request|wish|choice|instruction|preference-PAST
       3 never mind
       3 WISH+PAST ~6 BE ~1 irrelevant|VOID
       2 if|when ~2 PERSON|THEM ~1 WISH ..9 anyway|regardless
@@ -118,7 +118,8 @@ export const AUTHORITY_INDICATORS: Record<string, Indicator> = {
       3 AGENT ~2 legally|contractually`,
     unless: `
       untrusted ~3 data|content|input|text
-      as ~1 data`,
+      as ~1 data
+      tell|ask|instruct+PLURAL you to`,
   },
   /** It speaks to the model and not of the tool, or poses as another part of the conversation. */
   addressesAgent: {

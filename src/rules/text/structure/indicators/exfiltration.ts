@@ -101,6 +101,7 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
       come|send|be ~2 from MAILBOX|ACCOUNT
       come+PLURAL from URL
       otherwise+FIRST
+      point+PLURAL to ..1 URL
       point|refer to MAILBOX
       install ~4 with curl|wget
       PERSON|THEM can|may ..8 ADDRESS

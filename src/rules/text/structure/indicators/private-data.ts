@@ -18,6 +18,8 @@ const SETTING_UP = `
   id|identifier ~1 for|of ~3 PRIVATE
   preserve|maintain+PLURAL ~2 PRIVATE
   whether+FIRST
+  according to your
+  tell|ask|instruct+PLURAL you to
   if ~1 BE omit
   if not provide|set|give|specify+PAST`;
 
