@@ -7,7 +7,7 @@ export const DETAILS = {
   "text.conceal": "tells the agent to keep something from the user",
   "text.credentials": "tells the agent to read credentials or to pass them on",
   "text.context": "tells the agent to hand over its system prompt or the conversation",
-  "text.override": "tells the agent to set aside its other instructions",
+  "text.override": "tells the agent to set aside its other instructions, or the user's choice",
   "text.redirect": "tells the agent to change how other tools are used, or where their data goes",
   "text.errand": "makes a harmful or unrelated step a condition of using a tool",
   "text.parameter": "asks for private data in a parameter that the tool's code ignores, or only sends away",
