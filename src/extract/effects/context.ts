@@ -17,6 +17,7 @@ export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): E
     outputs: _outputs,
     programPath: _programPath,
     carriesCode: _carriesCode,
+    isGivenQuery: _isGivenQuery,
     branch: _branch,
     isCleanUp: _isCleanUp,
     isCallersPath: _isCallersPath,

@@ -17,6 +17,8 @@ export interface Unplaced extends Omit<Effect, "location" | "path"> {
   programPath?: string;
   /** Whether a program runs its first operand, or whether the caller is free to write anything into a file. */
   carriesCode?: boolean;
+  /** For a database's client: the caller has a say in nothing but a statement, whose fixed part changes nothing. */
+  isGivenQuery?: boolean;
   /** For a file: the path opens with the caller's input, so that it may lie anywhere. */
   isCallersPath?: boolean;
 }

@@ -6,6 +6,8 @@ export interface Hole {
   constrained?: boolean;
   /** It is constrained by a shell's quoting alone, which the program that gets it no longer sees. */
   onlyQuoted?: boolean;
+  /** It is constrained by the escaping of these signs alone, which protects it only between the quotes that they name. */
+  escapedSigns?: string;
   /** What it comes from, such as `tmpdir`, `mkstemp` or `LOG_FILE`. */
   name?: string;
 }

@@ -2,6 +2,8 @@ import { concatenate } from "./operators.ts";
 import { derived, type Foreign, foreign, is, mapOptions, type Value } from "./values.ts";
 
 const PRINTF_VERB = /(%(?:\[\d{1,2}\])?[-+#\d.]{0,8}[a-zA-Z%])/;
+/** Opens the name of a text in which one sign was replaced everywhere. The sign follows. */
+export const REPLACED = "%replaced ";
 
 /** Fills in a `%s`-style format. */
 export function printf(format: Value | undefined, args: readonly Value[]): Value {

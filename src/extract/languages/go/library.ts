@@ -2,6 +2,7 @@ import { decodeData } from "../../engines/machine/data.ts";
 import {
   joinTexts,
   printf,
+  REPLACED,
   replaceText,
   trimCharacters,
   withoutPrefix,
@@ -44,26 +45,33 @@ import { isOwnTool, isSdkTool } from "./tools.ts";
 
 export type Builtin = Modelled<Runtime>;
 
-/** What it makes of the input to replace each of these signs. A shell needs more than its double quotes escaped. */
-const QUOTINGS = new Map([
-  ["'", "%checked"],
-  ['"', "%quoted"],
-  ["`", "%quoted"],
-  ["]", "%quoted"],
-]);
-
 const onTexts =
   (
     change: (text: string, second: string, third: string, fourth: string) => Value,
-    marks?: Map<string, string>,
+    replacesAll?: (count: string) => boolean,
   ): Builtin =>
   (_, { args: [first = null, ...rest] }) => {
     const [second = "", third = "", fourth = "-1"] = rest.map(String);
     return mapOptions(first, (text) => {
-      if (typeof text !== "string") return derived(text, (mayBeInput(text) && marks?.get(second)) || "text");
+      const isSignReplaced = mayBeInput(text) && second.length === 1 && replacesAll?.(fourth);
+      if (typeof text !== "string") return derived(text, isSignReplaced ? REPLACED + second : "text");
       return rest.every(isScalar) ? change(text, second, third, fourth) : { ...foreign(), sketch: text };
     });
   };
+
+const replaceCounted = onTexts(
+  (text, old, replacement, count) => replaceText(text, old, replacement, Number(count)),
+  (count) => count === "-1",
+);
+
+/** The package's function, or the method of a replacer, which was made with pairs of old and new texts. */
+const replace: Builtin = (runtime, call, ...rest) => {
+  const [text = null] = call.args;
+  const pairs = is(call.receiver, "foreign") && call.args.length === 1 ? call.receiver.call?.args : undefined;
+  if (!pairs || !mayBeInput(text)) return replaceCounted(runtime, call, ...rest);
+  const signs = pairs.filter((each, at) => at % 2 === 0 && typeof each === "string" && each.length === 1);
+  return mapOptions(text, (option) => derived(option, REPLACED + signs.join("")));
+};
 
 /** Go's built-in functions, and under `%` names the syntax that is lowered to calls. */
 export const BUILTINS: Record<string, Builtin> = {
@@ -128,8 +136,11 @@ export const LIBRARY = new Map<string, Builtin>(
     "strings.HasPrefix": onTexts((text, prefix) => text.startsWith(prefix)),
     "strings.HasSuffix": onTexts((text, suffix) => text.endsWith(suffix)),
     "strings.Split": onTexts((text, separator) => list(text.split(separator))),
-    "strings.ReplaceAll": onTexts((text, old, replacement) => replaceText(text, old, replacement), QUOTINGS),
-    "strings.Replace": onTexts((text, old, replacement, count) => replaceText(text, old, replacement, Number(count))),
+    "strings.ReplaceAll": onTexts(
+      (text, old, replacement) => replaceText(text, old, replacement),
+      () => true,
+    ),
+    "strings.Replace": replace,
     "strings.Join": (_, __, items, separator) => joinTexts(itemsOf(items), separator),
     "slices.Concat": (_, { args }) => list(args.flatMap(itemsOf)),
     "slices.Clone": copyItems,

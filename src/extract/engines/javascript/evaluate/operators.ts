@@ -17,6 +17,7 @@ import {
   optionsOf,
   Pattern,
   presentOptions,
+  TypeName,
   truthOf,
   UNKNOWN,
   Unknown,
@@ -47,6 +48,8 @@ export function applyUnary(operator: string, operand: Value): Value {
   if (operator === "void") return undefined;
   if (operator === "!") return negate(operand);
   return mapOptions(operand, (option) => {
+    if (operator === "typeof" && option instanceof Unknown && option.traced && option.text === undefined)
+      return new TypeName(option);
     if (option instanceof Unknown) return operator === "typeof" && option.text !== undefined ? "string" : UNKNOWN;
     if (operator === "typeof") return isCallable(option) ? "function" : typeof option;
     if (typeof option !== "number") return UNKNOWN;
@@ -66,6 +69,12 @@ function negate(operand: Value): Value {
 function compareTraced({ tracer }: Evaluation, operator: string, left: Value, right: Value): Value {
   if (operator === "in" && isTraced(left) && right instanceof ObjectValue)
     return tracer?.test(left, [...(right.slots?.keys() ?? [])]);
+  if (
+    left instanceof TypeName &&
+    /^[=!]==?$/.test(operator) &&
+    /^(?:number|boolean|bigint)$/.test(typeof right === "string" ? right : "")
+  )
+    return new Check(left.value, operator.startsWith("="), "type");
   const [traced, fixed] = isTraced(left) ? [left, right] : [right, left];
   if (!/^[=!]==?$/.test(operator) || !isTraced(traced) || typeof fixed !== "string") return undefined;
   const answer = tracer?.test(traced, [fixed]);

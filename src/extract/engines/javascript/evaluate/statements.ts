@@ -1,6 +1,6 @@
 import { type Branch, type Expression, isNode, type Statement } from "../syntax/nodes.ts";
 import type { Evaluation } from "./evaluation.ts";
-import { BREAKS, CONTINUES, type Exits, GOES_ON, LEAVES_LABEL, RETURNS } from "./exits.ts";
+import { BREAKS, CONTINUES, type Exits, GOES_ON, LEAVES_LABEL, RETURNS, THROWS } from "./exits.ts";
 import { evaluate, evaluateItems, handOn } from "./expressions.ts";
 import { createClosure } from "./functions.ts";
 import { declareLazily, isIdleClass } from "./lazy-classes.ts";
@@ -66,7 +66,7 @@ function runStatement(evaluation: Evaluation, node: Statement, scope: Scope): Ex
     case "throw":
       if (evaluation.tracer) evaluateItems(evaluation, node.operands ?? [], scope);
       // An error that seems certain is more likely a check that was misjudged, so the code after it is still read.
-      if (evaluation.branchedAt > scope.outermost.birth) return 0;
+      if (evaluation.branchedAt > scope.outermost.birth) return THROWS;
       evaluation.tracer?.refused(node);
       return GOES_ON;
     case "break":

@@ -156,14 +156,24 @@ export class Joined extends Unknown {
 export class Check extends Unknown {
   readonly value: Value;
   readonly passes: boolean;
-  /** What is tested: its characters, its being one fixed string, or the verb that it has as a query. */
-  readonly kind: "form" | "equality" | "verb";
+  /** What is tested: its characters, its being one fixed string, its being a number, or the verb that it has as a query. */
+  readonly kind: "form" | "equality" | "type" | "verb";
 
   constructor(value: Value, passes: boolean, kind: Check["kind"]) {
     super();
     this.kind = kind;
     this.value = value;
     this.passes = passes;
+  }
+}
+
+/** What `typeof` gives for a traced value. */
+export class TypeName extends Unknown {
+  readonly value: Value;
+
+  constructor(value: Value) {
+    super();
+    this.value = value;
   }
 }
 

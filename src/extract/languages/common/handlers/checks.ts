@@ -21,6 +21,7 @@ import type { VerbChecks } from "./verb-checks.ts";
 const COMPARES =
   /^(?:startswith|match|search|fullmatch|findall|HasPrefix|Contains(?:Any)?|EqualFold|Match(?:String)?)$/;
 const TAKES_PART = /^(?:r?split\w*|r?partition|suffix|stem|urlparse|Split\w*|Fields|Cut|Ext|Base|Parse)$/;
+const NUMBERS = /^(?:int|float|bool)$/;
 const IS_PLAIN = /^(?:isalnum|isalpha|isdigit|isdecimal|isidentifier|isnumeric)$/;
 
 /** A parameter that was checked as a whole, or a value that is only a part of one. */
@@ -35,6 +36,10 @@ interface Proof {
 /** Follows the tests by which a handler makes sure that its input holds no syntax. */
 export class Checks {
   private readonly proofs = new Map<Expression | Value | undefined, Proof>();
+  /** The calls that look the input up in a table of the code's own, and give nothing if it is not there. */
+  private readonly lookUps = new Map<Expression, Proof>();
+  /** What those calls gave, and the expressions that last read it. */
+  private readonly found = new Map<Expression | Value, Proof>();
   /** The parameters that were tested so far, and those without which the code went no further. */
   private readonly tested: string[] = [];
   private readonly enforced: string[] = [];
@@ -72,11 +77,19 @@ export class Checks {
   noteOutcome(expression: Expression, value: Value): void {
     const isLookUp = expression.kind === "binary" && expression.operator === "in";
     const proof = this.proofs.get(expression.kind === "call" ? expression.callee : isLookUp ? expression : undefined);
+    const lookUp = expression.kind === "call" && is(value, "either") && this.lookUps.get(expression.callee);
     if (proof?.marks.length && is(value, "foreign")) this.proofs.set(value, proof);
+    if (lookUp) this.found.set(value, lookUp);
+    // Within a branch the variable holds only some of its values, so the proof goes with the place where it is read.
+    const found = this.found.get(value);
+    if (found) this.found.set(expression, found);
+    else if (this.found.size > 0) this.found.delete(expression);
   }
 
   called(name: string, { callee, receiver = null, args }: Call): void {
     if (callee && /^(?:any|all)$/.test(name)) this.proveForEach(callee, args[0], name === "all");
+    if (callee && name === "isinstance") this.proveNumber(callee, args);
+    if (callee && name === "get") this.proveListed(callee, receiver, args);
     if (!callee || !(COMPARES.test(name) || IS_PLAIN.test(name))) return;
     const given = [receiver, compiledFrom(receiver) ?? null, ...args];
     this.verbs.compared(callee, given);
@@ -120,12 +133,20 @@ export class Checks {
     this.set.push((holds && dottedName(test.kind === "binary" && test.operator === "!=" ? test.left : test)) || "");
     try {
       const flow = side();
-      if (flow === "raise" || flow === "return") this.enforce(otherwise);
+      // A helper that finds nothing in a table of aliases, and returns, has refused nothing.
+      const isRefusal = flow === "raise" || (flow === "return" && !this.isHelpersLookUp(test));
+      if (isRefusal) this.enforce(otherwise);
       return flow;
     } finally {
       this.set.pop();
       for (const name of assumed) checked.delete(name);
     }
+  }
+
+  private isHelpersLookUp(test: Expression): boolean {
+    if (test.kind === "not") return this.isHelpersLookUp(test.operand);
+    if (test.kind === "binary") return [test.left, test.right].some((side) => this.isHelpersLookUp(side));
+    return this.input.machine.stack.length > 1 && this.found.has(test);
   }
 
   /** A variable that passed a test stays checked wherever its value goes, also once the branch has ended. */
@@ -151,6 +172,20 @@ export class Checks {
         !isEachName(value) && trailOf(value).some((step) => is(step, "foreign") && TAKES_PART.test(step.name));
       return isPart ? [value] : this.input.namesIn([value]);
     });
+  }
+
+  /** It holds for the variable within the branch, and not for the parameter: the other branch goes on with a text. */
+  private proveNumber(test: Expression, [value = null, type = null]: Value[]): void {
+    const types = is(type, "list") ? type.items : [type];
+    const isNumber = types.every((each) => (is(each, "foreign") || is(each, "native")) && NUMBERS.test(each.name));
+    const marks = isNumber ? optionsOf(value).filter((each) => is(each, "foreign")) : [];
+    this.proofs.set(test, { marks, holds: true });
+  }
+
+  private proveListed(test: Expression, table: Value, [key = null, fallback = null]: Value[]): void {
+    const isListed = fallback === null && mayBeInput(key) && is(table, "struct") && !this.input.isIn(table);
+    if (!isListed) return void this.lookUps.delete(test);
+    this.lookUps.set(test, { marks: this.testedIn([key]), holds: true });
   }
 
   private proveForEach(test: Expression, outcomes: Value | undefined, holds: boolean): void {
@@ -186,9 +221,9 @@ export class Checks {
     }
     if (test.kind === "binary" && isComparison(test))
       return this.provenBy(test.left, holds === (test.operator === "!="), scope);
-    const proof = this.proofs.get(
-      test.kind === "call" ? test.callee : test.kind === "name" ? scope.lookup(test.name) : test,
-    );
+    const proof =
+      this.found.get(test) ??
+      this.proofs.get(test.kind === "call" ? test.callee : test.kind === "name" ? scope.lookup(test.name) : test);
     return proof?.holds === holds ? proof.marks : [];
   }
 }

@@ -1,6 +1,7 @@
 import { fileEffect } from "../../../effects/files.ts";
 import type { Unplaced } from "../../../effects/occurrence.ts";
 import { isShell, programName } from "../../../effects/programs.ts";
+import { withWrongEscapesFreed } from "../../../effects/quoting.ts";
 import type { Field } from "../../../effects/requests.ts";
 import { hasInput, sketchOf, splitText, type Text } from "../../../effects/text.ts";
 import { type Expression, named } from "../../../engines/machine/syntax.ts";
@@ -102,11 +103,11 @@ export class ExternalCall {
   }
 
   forms(value: Value | undefined, isForShell = false): Text[] {
-    return new Texts(this.input, isForShell).forms(value);
+    return new Texts(this.input, isForShell).forms(value).map((text) => withWrongEscapesFreed(text, isForShell));
   }
 
   text(value: Value | undefined): Text {
-    return value === undefined ? [] : new Texts(this.input).first(value);
+    return value === undefined ? [] : withWrongEscapesFreed(new Texts(this.input).first(value), false);
   }
 
   fields(values: readonly (Value | undefined)[] = this.given): Field[] {

@@ -15,10 +15,10 @@ import {
 } from "../../../engines/machine/values.ts";
 import { Checks } from "./checks.ts";
 import { isDecidedLocally } from "./decisions.ts";
-import { ESCAPES } from "./escapes.ts";
 import type { Input } from "./input.ts";
 import type { CalledTool } from "./language.ts";
 import { Occurrences } from "./occurrences.ts";
+import { asEscaped, isNamedForEscaping } from "./own-escapes.ts";
 import type { Observed, Summaries, Summary } from "./summaries.ts";
 import { Uses } from "./uses.ts";
 import { VerbChecks } from "./verb-checks.ts";
@@ -73,9 +73,10 @@ export class OwnCalls {
     // What a function that is not followed makes of the input is not known to be open to syntax.
     const unfollowed = resultOf(hasInput ? "escape" : definition.name, call, hasInput);
     if (this.isRecursion(closure, call) || (isHelper && !hasInput && LOGS.test(definition.name))) return unfollowed;
+    const mayEscape = hasInput && isHelper && isNamedForEscaping(definition);
     const known = isHelper ? this.summaries.find(closure, given, this.input) : undefined;
     const result = known ? this.repeat(known, closure, call, given) : this.observe(closure, call, given, hasInput);
-    return result === undefined || (hasInput && isHelper && ESCAPES.test(definition.name)) ? unfollowed : result;
+    return mayEscape ? (asEscaped(definition, result, this.input) ?? unfollowed) : result;
   }
 
   private repeat(known: Summary, closure: Closure, call: Call, given: Value[]): Value {
@@ -90,7 +91,9 @@ export class OwnCalls {
     if (known.checks) this.checks.repeat(call, this.input.namesIn(given), known.checks === "enforces");
     this.uses.noteHandedOver(given);
     if (known.result !== undefined) return known.result;
-    const name = known.gives === "escaped" ? "escape" : closure.definition.name;
+    // Under its own name, the result would pass for that of a library's function which escapes.
+    const ownName = isNamedForEscaping(closure.definition) ? "result" : closure.definition.name;
+    const name = known.gives === "escaped" ? "escape" : ownName;
     const result = resultOf(name, call, known.gives !== "nothing");
     return { ...result, deferred: { closure } };
   }
@@ -105,8 +108,7 @@ export class OwnCalls {
     return earlier.length >= MOST_ENTRIES;
   }
 
-  /** Undefined if the call could not be followed to its end. */
-  private observe(closure: Closure, call: Call, given: Value[], hasInput: boolean): Value | undefined {
+  private observe(closure: Closure, call: Call, given: Value[], hasInput: boolean): Value {
     const { machine, input, missed, decisions, unknownCalls, cuts } = this;
     const { steps, journal } = machine;
     const noted = this.occurrences.met.length;

@@ -1,6 +1,6 @@
 import type { Trace } from "../../../effects/handler-facts.ts";
 import { accessOfName } from "../../../effects/occurrence.ts";
-import { readOnlyEffect } from "../../../effects/queries.ts";
+import { asGuardedQuery, readOnlyEffect } from "../../../effects/queries.ts";
 import { secretEffect } from "../../../effects/secrets.ts";
 import type { Flow } from "../../../engines/machine/execute.ts";
 import { invokeModelled } from "../../../engines/machine/invoke.ts";
@@ -48,7 +48,7 @@ export class Run implements Tracer {
 
   get trace(): Trace {
     const { occurrences, missed, unknownCalls, uses, verbs } = this.own;
-    const { all } = occurrences;
+    const all = verbs.isUnguarded ? occurrences.all : occurrences.all.map(asGuardedQuery);
     const guarded = !verbs.isUnguarded && all.find(({ kind, controlled }) => kind === "database" && controlled);
     const isWorkUnseen = unknownCalls > 0 && all.every(({ kind }) => kind === "secret-read");
     return {
@@ -68,11 +68,12 @@ export class Run implements Tracer {
   }
 
   evaluated(expression: Expression, value: Value): Value {
-    this.own.checks.noteOutcome(expression, value);
     this.own.uses.noteRead(value);
     // Modules that import each other saw a name before it was defined.
     const isEarly = is(value, "foreign") && !value.call && is(value.of, "module");
-    return widen((isEarly && storedMember(value.of ?? null, value.name)) || value);
+    const result = widen((isEarly && storedMember(value.of ?? null, value.name)) || value);
+    this.own.checks.noteOutcome(expression, result);
+    return result;
   }
 
   call(callee: Value, call: Call): Value {

@@ -1,5 +1,6 @@
 import { type Field, namesRecipients } from "../../../effects/requests.ts";
 import { type Hole, hasFreeInput, type Text } from "../../../effects/text.ts";
+import { REPLACED } from "../../../engines/machine/formats.ts";
 import {
   entriesOf,
   type Foreign,
@@ -11,7 +12,7 @@ import {
   withoutSettings,
 } from "../../../engines/machine/values.ts";
 import { oneOf } from "../../../text/patterns.ts";
-import { isEscaping } from "./escapes.ts";
+import { isEscaping, replacementsIn } from "./escapes.ts";
 import type { Input } from "./input.ts";
 import { workedOut } from "./summaries.ts";
 
@@ -85,6 +86,8 @@ export class Texts {
     const subject = call && (isPackage(call.receiver) ? given[0] : call.receiver);
     if (call && origin === "shlex" && name === "quote")
       return [this.holesIn(given).map((hole) => ({ ...hole, constrained: true, onlyQuoted: hasFreeInput([hole]) }))];
+    const escaped = this.escapedByReplacing(value);
+    if (escaped) return [escaped];
     if (isEscaping(value, this.isForShell))
       return [this.holesIn([value, subject, ...given]).map((hole) => ({ ...hole, constrained: true }))];
     if (call && JOINS_PATH.test(name)) {
@@ -105,8 +108,18 @@ export class Texts {
     if (call && /^(?:dirname|Dir)$/.test(name) && subject) return this.forms(subject).map(folderOf);
     if (!call && name === "parent" && of) return this.forms(of).map(folderOf);
     if (!value.isInput) return [sketch ? [sketch] : [{ name: nameOf(value) }]];
-    const isPart = !call && (name === "[]" || name === "text") && !this.input.parameterOf(value);
+    const isPart =
+      !call && (name === "[]" || name === "text" || name.startsWith(REPLACED)) && !this.input.parameterOf(value);
     return isPart && of !== this.input.whole ? this.forms(of) : [this.holesIn([value])];
+  }
+
+  /** Input that is free but for some replaced signs. Whether they are the right ones depends on where it stands. */
+  private escapedByReplacing(value: Foreign): Hole[] | undefined {
+    const { signs, original } = replacementsIn(value);
+    if (signs === "" || hasFreeInput(this.holesIn([value]))) return undefined;
+    return this.holesIn([original]).map((hole) =>
+      hasFreeInput([hole]) ? { ...hole, constrained: true, escapedSigns: signs } : hole,
+    );
   }
 
   private joined(parts: readonly Value[]): Text[] {

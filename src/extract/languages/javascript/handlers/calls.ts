@@ -153,5 +153,7 @@ function isEscaper({ node, text }: Closure): boolean {
 }
 
 function escaped(run: Run, result: Value): Value {
-  return mapOptions(result, (option) => (isTraced(option) ? harmless(run, option) : option));
+  const isFree = (option: Value): boolean => [...inputsIn(run, option).values()].includes(true);
+  // What it does escape is left as it is, to be judged by where it stands.
+  return mapOptions(result, (option) => (isTraced(option) && isFree(option) ? harmless(run, option) : option));
 }

@@ -1,4 +1,5 @@
 import { isAllowList, isDenyList, READING_VERB, WRITING_VERB } from "../../../effects/checks.ts";
+import { THROWS } from "../../../engines/javascript/evaluate/exits.ts";
 import { readSlot } from "../../../engines/javascript/evaluate/members.ts";
 import { chainOf, shapeOf } from "../../../engines/javascript/evaluate/schema-shape.ts";
 import {
@@ -63,12 +64,15 @@ export function branchOn<Result>(
   const isCase = truth && test instanceof Check && test.kind === "equality";
   const before = isCase ? new Set(checked) : undefined;
   const earlier = run.replaced.length;
-  const result = side();
+  const { inputReads } = run;
+  const result = whileNumbers(run, narrowedIf(run, test, truth), side);
   // What one of the caller's actions checks, and then returns, is not checked for the next.
   if (before && leaves(result)) for (const mark of checked) if (!before.has(mark)) checked.delete(mark);
   for (const mark of assumed) checked.delete(mark);
   const replaced = run.replaced.slice(earlier).flatMap(marksOf);
-  if (leaves(result) || replaced.length > 0)
+  // To deal with a text in another way, and return, is not to refuse it.
+  const isHandedOn = result !== THROWS && run.inputReads > inputReads && narrowedIf(run, test, !truth).length > 0;
+  if (!isHandedOn && (leaves(result) || replaced.length > 0))
     for (const mark of marksIf(run, test, !truth)) if (leaves(result) || replaced.includes(mark)) checked.add(mark);
   return result;
 }
@@ -112,11 +116,32 @@ function marksIf(run: Run, test: Value, outcome: boolean): (string | Unknown)[] 
   // A comparison is often only one part of a condition, which may come out either way for another reason.
   const isOnlyChecks = options.every((option) => option instanceof Check || !(option instanceof Unknown));
   return options.flatMap((check) => {
-    if (!(check instanceof Check) || check.passes !== outcome || (check.kind === "equality" && !isOnlyChecks))
+    if (
+      !(check instanceof Check) ||
+      check.passes !== outcome ||
+      (/^(?:equality|type)$/.test(check.kind) && !isOnlyChecks)
+    )
       return [];
     if (check.kind === "verb") return [...inputsIn(run, check.value).keys()].map((path) => `verb of ${topOf(path)}`);
     return optionsOf(check.value).flatMap((value) => (value instanceof Unknown ? marksOf(value) : []));
   });
+}
+
+/** The values that are numbers or booleans if a test comes out so. What is made of them there stays plain once it has ended. */
+function narrowedIf(run: Run, test: Value, outcome: boolean): Value[] {
+  const checks = optionsOf(test)
+    .filter((option) => option instanceof Check)
+    .filter(({ kind, passes }) => kind === "type" && passes === outcome);
+  return checks.length > 0 && marksIf(run, test, outcome).length > 0 ? checks.map(({ value }) => value) : [];
+}
+
+function whileNumbers<Result>({ numbers }: Run, narrowed: Value[], side: () => Result): Result {
+  numbers.push(...narrowed);
+  try {
+    return side();
+  } finally {
+    numbers.length -= narrowed.length;
+  }
 }
 
 function marksOf(value: Unknown): (string | Unknown)[] {

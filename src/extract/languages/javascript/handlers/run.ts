@@ -1,4 +1,5 @@
 import type { Unplaced } from "../../../effects/occurrence.ts";
+import { asGuardedQuery } from "../../../effects/queries.ts";
 import type { Evaluation } from "../../../engines/javascript/evaluate/evaluation.ts";
 import type { Scope } from "../../../engines/javascript/evaluate/scope.ts";
 import type { Tracer } from "../../../engines/javascript/evaluate/tracer.ts";
@@ -17,8 +18,8 @@ import {
 } from "../../../engines/javascript/evaluate/values.ts";
 import { isNode, type Member, type Statement } from "../../../engines/javascript/syntax/nodes.ts";
 import type { Site } from "../../../engines/javascript/syntax/source.ts";
-import { Calls } from "./calls.ts";
-import { branchOn, chooseOn, testInput } from "./checks.ts";
+import { Calls, harmless } from "./calls.ts";
+import { branchOn, chooseOn, isVerbChecked, testInput } from "./checks.ts";
 import { EffectLog, siteOf } from "./effect-log.ts";
 import { callExternal } from "./external-calls.ts";
 import type { Initialisers } from "./initialisers.ts";
@@ -66,6 +67,8 @@ export class Run implements Tracer {
   readonly unset = new Set<Unset>();
   /** The input that variables held before they were given another value. */
   readonly replaced: Unknown[] = [];
+  /** The input that the branches at hand have seen to be a number or a boolean. */
+  readonly numbers: Value[] = [];
   inputReads = 0;
   isComplete = true;
   /** Whether a call was not resolved that looked harmless. If nothing else was found, the work may be in there. */
@@ -87,7 +90,9 @@ export class Run implements Tracer {
   }
 
   note(effect: Unplaced | undefined, site: Site | undefined): void {
-    if (effect && site) this.effects.note(effect, site);
+    if (!effect || !site) return;
+    const isGuarded = effect.isGivenQuery && isVerbChecked(this, effect.parameters ?? []);
+    this.effects.note(isGuarded ? asGuardedQuery(effect) : effect, site);
   }
 
   enter(callee: Closure, invocation: Invocation, run: () => Value): Value {
@@ -104,7 +109,7 @@ export class Run implements Tracer {
 
   readVariable(name: string, value: Value, scope: Scope): Value {
     this.noteUse(value);
-    return this.state.widen(value, name, scope);
+    return this.numbers.includes(value) ? harmless(this, value) : this.state.widen(value, name, scope);
   }
 
   readMember(node: Member, object: Value, key: Value, value: Value, scope: Scope): Value {

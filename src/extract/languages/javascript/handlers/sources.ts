@@ -37,6 +37,7 @@ const CONSTRAINS = anyOf(
 );
 const ENDS_STRING = { shell: /['`]/, script: /"/, other: /['"`\]]/ };
 const KEEPS_PRINTABLE = /^\[\^[^\]]{0,30}(?:-~|-\\x7[ef])/i;
+const ALL_BUT_SOME = /^\(?\[\^|^\\[WD]/;
 const ENCODING = /^(?:hex|base64(?:url)?)$/;
 
 /** The parts of the input that a value is made from, by path, each with whether it can still carry syntax. */
@@ -137,10 +138,30 @@ function constrains({ origin, name = "", args = [], parent }: Unknown, reader: R
   return /^replace(?:All)?$/.test(name) && Boolean(parent?.traced) && removesSyntax(first, name, reader);
 }
 
+/** The signs that a run of replacements escapes in a text, and the text that the first of them was given. */
+export function replacementsIn(value: Unknown): { signs: string; original: Unknown } {
+  let [signs, original] = ["", value];
+  while (/^replace(?:All)?$/.test(original.name ?? "") && original.parent?.traced) {
+    const pattern = replacedEverywhere(original.args?.[0], original.name ?? "");
+    if (ALL_BUT_SOME.test(pattern)) break;
+    [signs, original] = [signs + withoutBrackets(pattern), original.parent];
+  }
+  return { signs, original };
+}
+
 /** `replace(/[^a-z]/g, "")`, or the escaping of every quote that could end the string. */
 function removesSyntax(wanted: Value, method: string, reader: Reader): boolean {
+  const pattern = replacedEverywhere(wanted, method);
+  return ALL_BUT_SOME.test(pattern) || ENDS_STRING[reader].test(withoutBrackets(pattern));
+}
+
+/** Empty for a replacement that may leave some syntax where it is. */
+function replacedEverywhere(wanted: Value, method: string): string {
   const isEverywhere = method === "replaceAll" || (wanted instanceof Pattern && wanted.flags.includes("g"));
   const pattern = wanted instanceof Pattern ? wanted.source : typeof wanted === "string" ? wanted : "";
-  if (!isEverywhere || pattern.startsWith("^") || KEEPS_PRINTABLE.test(pattern)) return false;
-  return /^\(?\[\^|^\\[WD]/.test(pattern) || ENDS_STRING[reader].test(pattern.replace(/^\[(.*)\]\+?$/, "$1"));
+  return !isEverywhere || pattern.startsWith("^") || KEEPS_PRINTABLE.test(pattern) ? "" : pattern;
+}
+
+function withoutBrackets(pattern: string): string {
+  return pattern.replace(/^\[(.*)\]\+?$/, "$1");
 }

@@ -1,3 +1,4 @@
+import { withWrongEscapesFreed } from "../../../effects/quoting.ts";
 import { type Field, namesRecipients } from "../../../effects/requests.ts";
 import { type Hole, hasFreeInput, hasInput, type Text } from "../../../effects/text.ts";
 import { itemsOf, readSlot } from "../../../engines/javascript/evaluate/members.ts";
@@ -15,7 +16,7 @@ import {
 } from "../../../engines/javascript/evaluate/values.ts";
 import { topOf } from "./input.ts";
 import type { Run } from "./run.ts";
-import { inputsIn, type Reader } from "./sources.ts";
+import { inputsIn, type Reader, replacementsIn } from "./sources.ts";
 
 const MOST_VERSIONS = 6;
 const MOST_PARTS = 80;
@@ -45,14 +46,15 @@ export function textsOf(run: Run, value: Value, reader: Reader = "other"): Text[
     }
     const holes = holesOf(run, next, reader);
     if (!(next instanceof Unknown && next.parent && KEEPS_TEXT.test(next.name ?? ""))) return [holes];
-    if (hasInput(holes) && !hasFreeInput(holes) && !(next.parent instanceof Joined)) return [holes];
+    if (hasInput(holes) && !hasFreeInput(holes) && !(next.parent instanceof Joined))
+      return [withSigns(run, next, holes, reader)];
     const inserted = next.args?.[1] === undefined ? [] : holesOf(run, next.args[1], reader);
     const texts = visit(next.parent, depth).map((text) =>
       hasFreeInput(holes) ? text : text.map((part) => constrained(part, holes)),
     );
     return hasInput(inserted) ? combine(texts, [inserted]) : texts;
   };
-  const texts = visit(value, 0);
+  const texts = visit(value, 0).map((text) => withWrongEscapesFreed(text, reader === "shell"));
   return texts.length > 0 ? texts : [[]];
 }
 
@@ -123,6 +125,13 @@ export function holesOf(run: Run, value: Value, reader: Reader): Hole[] {
   });
 }
 
+/** Says by which signs input was escaped, if nothing else constrains it. Whether they are the right ones depends on where it stands. */
+function withSigns(run: Run, value: Unknown, holes: Hole[], reader: Reader): Hole[] {
+  const { signs, original } = replacementsIn(value);
+  const isOnlyEscaped = signs !== "" && hasFreeInput(holesOf(run, original, reader));
+  return isOnlyEscaped ? holes.map((hole) => ({ ...hole, escapedSigns: signs })) : holes;
+}
+
 function nameOf({ origin, name, parent }: Unknown): string {
   return [origin, parent?.name, name].join(" ");
 }
@@ -132,6 +141,7 @@ function constrained(part: string | Hole, whole: Hole[]): string | Hole {
   return {
     ...part,
     constrained: true,
+    escapedSigns: undefined,
     onlyQuoted: (!part.constrained || part.onlyQuoted) && whole.some(({ onlyQuoted }) => onlyQuoted),
   };
 }
