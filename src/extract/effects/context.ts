@@ -18,12 +18,15 @@ export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): E
     programPath: _programPath,
     carriesCode: _carriesCode,
     isGivenQuery: _isGivenQuery,
+    freeParameters: _freeParameters,
+    findsTable: _findsTable,
     branch: _branch,
     isCleanUp: _isCleanUp,
     isCallersPath: _isCallersPath,
     helpers: _helpers,
     ...effect
   } = occurrence;
+  if (namesKnownTable(occurrence, all)) delete effect.controlled;
   if (isUpkeep(occurrence, all)) return { ...effect, internal: true };
   if (effect.kind === "process") return { ...effect, ...ofProcess(occurrence, all) };
   if (effect.kind === "file-delete" && isInPassing(occurrence, all)) effect.access = "write";
@@ -32,6 +35,16 @@ export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): E
   const isSetUp = effect.kind === "database" && !effect.fromInput && effect.access !== "read";
   if (isSetUp && all.some(({ target }) => target === "CREATE")) return { ...effect, internal: true };
   return effect.access === "delete" ? { ...effect, ...ofDeletion(occurrence, all) } : effect;
+}
+
+/** A name that the catalogue was first asked for is a table's. Code that makes or renames one asks in order to hear no. */
+function namesKnownTable(statement: Occurrence, all: readonly Occurrence[]): boolean {
+  const { freeParameters, target = "", branch = "" } = statement;
+  if (!freeParameters || !/^(?:SELECT|PRAGMA|DESC(?:RIBE)?|SHOW|INSERT|UPDATE|DELETE|DROP)$/.test(target)) return false;
+  const asked = all
+    .slice(0, all.indexOf(statement))
+    .filter((other) => other.findsTable && branch.startsWith(other.branch ?? ""));
+  return freeParameters.every((name) => asked.some(({ parameters }) => parameters?.includes(name)));
 }
 
 /** Saving the caller's text to a file and starting it, or an interpreter on it, runs that text. A handler's clone is its own to reset. */

@@ -2,7 +2,7 @@ import { type Access, READ_ONLY_MODE } from "../../model/effect.ts";
 import { anyOf } from "../text/patterns.ts";
 import { isHousekeeping } from "./files.ts";
 import { accessOfName, effectOf, type Unplaced, worstAccess } from "./occurrence.ts";
-import { hasFreeInput, hasInput, sketchOf, type Text } from "./text.ts";
+import { hasFreeInput, hasInput, inputsOf, sketchOf, type Text } from "./text.ts";
 
 /** The address of a database that is gone when the server stops. */
 export const IN_MEMORY = ":memory:";
@@ -20,6 +20,8 @@ const SHAPE = anyOf([
   /^\(?(?:SELECT\b|WITH .{1,200} AS ?\(|(?:INSERT|REPLACE) (?:OR \w+ )?INTO |UPDATE \S+ SET |DELETE FROM )/,
   /^\(?(?:(?:DROP|CREATE|ALTER|TRUNCATE) (?:TABLE|INDEX|DATABASE|SCHEMA|VIEW|UNIQUE) |PRAGMA \w|MATCH ?\()/,
 ]);
+const FINDS_TABLE =
+  /^SELECT (?:EXISTS ?\( ?SELECT )?(?:1|(?:TABLE_?)?NAME|COUNT\([*1]\)(?: AS \w+)?)? ?FROM (?:SQLITE_(?:MASTER|SCHEMA)|INFORMATION_SCHEMA\.TABLES|PG_TABLES) WHERE .{0,200}NAME ?= ?[?$%:@]/;
 const READ_ONLY = /\bREAD ONLY\b|\bQUERY_ONLY\b|TRANSACTION_READ_ONLY/;
 /** An update that only notes when or how often a row was read. */
 const NOTES_USE =
@@ -54,6 +56,8 @@ export function queryEffect(statement: Text, bound: readonly Text[] = []): Unpla
         /^CREATE (?:TEMP|.*IF NOT EXISTS)/.test(worst) ||
         NOTES_USE.test(worst)),
     subject: table,
+    freeParameters: inputsOf([statement.filter((part) => hasFreeInput([part]))]),
+    findsTable: !controlled && FINDS_TABLE.test(code),
   });
 }
 

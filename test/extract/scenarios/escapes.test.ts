@@ -9,6 +9,8 @@ const PY_SHELL = 'os.system("status " + sanitize(item))';
 const pySanitize = (body) => `def sanitize(text):\n    ${body.replaceAll("\n", "\n    ")}`;
 const PY_COLOURS =
   'COLOURS = {"red": 0, "blue": 1}\ndef index_of(name):\n    found = COLOURS.get(name)\n    if found is None:\n';
+const PY_FINDS_TABLE =
+  'if not db.execute("SELECT name FROM sqlite_master WHERE name = ?", (item,)).fetchone():\n    raise ValueError()';
 const PY_SQLITE = 'subprocess.run(["sqlite3", "notes.db"], input=item)';
 
 const PYTHON = {
@@ -28,6 +30,9 @@ const PYTHON = {
     ['index_of(item)\nos.system("paint " + item)', `${PY_COLOURS}        return -1\n    return found`],
     ['if COLOURS.get(item, 0) is None:\n    raise ValueError()\nos.system("paint " + item)', 'COLOURS = {"red": 1}'],
     [PY_SQLITE],
+    [`db.execute("SELECT * FROM " + item)\n${PY_FINDS_TABLE}`],
+    [`${PY_FINDS_TABLE}\ndb.execute(f"CREATE TABLE {item} (id)")`],
+    [`${PY_FINDS_TABLE}\ndb.execute(f"SELECT * FROM {item} WHERE {test}")`, "", "item: str, test: str"],
     ['if not item.startswith("SELECT"):\n    raise ValueError()\nos.system(f"sqlite3 notes.db \'{item}\'")'],
   ],
   Read: [
@@ -35,6 +40,7 @@ const PYTHON = {
     [PY_QUERY, pySanitize(`if not text:\n    return text\nreturn text.replace("'", "''").replace("%", "")`)],
     [PY_QUERY, pySanitize(`for old, new in [("%", ""), ("'", "''")]:\n    text = text.replace(old, new)\nreturn text`)],
     [PY_QUERY, pySanitize(`return re.sub(r"['%]", "", text)`)],
+    [`${PY_FINDS_TABLE}\ndb.execute("SELECT * FROM " + item)`],
     [PY_SHELL, pySanitize("return shlex.quote(text)")],
     [PY_SHELL, pySanitize('return re.sub(r"[^a-z]", "", text)')],
     [PY_SHELL, pySanitize('return "".join(each for each in text if each.isalnum())')],
@@ -75,6 +81,7 @@ const GO = {
 };
 
 const JS_SQLITE = 'spawn("sqlite3", ["notes.db"]).stdin.write(a)';
+const JS_TABLES = 'const CODES = { red: 1, blue: 2 }; const MAP = new Map([["red", 1], ["blue", 2]]);';
 const JS_GUARD = "if (!/^select/i.test(a)) throw new Error();";
 
 const JAVASCRIPT = {
@@ -87,6 +94,12 @@ const JAVASCRIPT = {
     ["eval(shown(a))", 'function shown(v) { if (typeof v !== "number") return `f("${v}")`; return `f(${v})`; }'],
     ['if (typeof a === "number" || typeof a === "string") eval(`f(${a})`)'],
     [JS_SQLITE],
+    [
+      'execSync("paint " + (alias(a) ?? a))',
+      `${JS_TABLES} function alias(k) { if (!CODES[k]) return null; return "x"; }`,
+    ],
+    ['if (!MAP.has(a)) console.log("new"); execSync("paint " + a)', JS_TABLES],
+    ['if (MAP.has(a)) throw new Error(); execSync("paint " + a)', JS_TABLES],
     [`${JS_GUARD} execSync("sqlite3 notes.db " + a)`],
   ],
   Read: [
@@ -98,6 +111,11 @@ const JAVASCRIPT = {
     ],
     ['if (typeof a !== "number") throw new Error(`not a number: ${a}`); execSync("sleep " + a)'],
     [`${JS_GUARD} ${JS_SQLITE}`],
+    ...["!CODES[a]", "CODES[a] === undefined", "!Object.hasOwn(CODES, a)", "!MAP.has(a)"].map((test) => [
+      `if (${test}) throw new Error(); execSync("paint " + a)`,
+      JS_TABLES,
+    ]),
+    ['const code = CODES[a]; if (!code) throw new Error(); execSync("paint " + a)', JS_TABLES],
   ],
 };
 

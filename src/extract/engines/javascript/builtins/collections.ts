@@ -1,11 +1,13 @@
 import { call } from "../evaluate/calls.ts";
 import type { Evaluation } from "../evaluate/evaluation.ts";
 import { getMember, itemsOf, pairsOf } from "../evaluate/members.ts";
-import { verdict } from "../evaluate/operators.ts";
+import { entryUnder, verdict } from "../evaluate/operators.ts";
 import {
   type Builtin,
+  Check,
   Choice,
   Dictionary,
+  Entry,
   type List,
   mapOptions,
   oneOf,
@@ -42,7 +44,9 @@ export const SET_METHODS: Record<string, Method<List>> = {
 export const DICTIONARY_METHODS: Record<string, Method<Dictionary>> = {
   get: (evaluation, dictionary, { args }) => lookUp(evaluation, dictionary, args[0]),
   has(evaluation, dictionary, { args }) {
-    const options = optionsOf(lookUp(evaluation, dictionary, args[0]));
+    const found = entryUnder(args[0], dictionary.entries.keys(), lookUp(evaluation, dictionary, args[0]));
+    if (found instanceof Entry) return new Check(found.key, true, "key");
+    const options = optionsOf(found);
     return verdict(options.includes(undefined) ? (options.length > 1 ? undefined : false) : true);
   },
   set: (evaluation, dictionary, { args: [key, value] }) => store(evaluation, dictionary, key, value),

@@ -5,6 +5,7 @@ import { getMember, itemsOf, pairsOf } from "../evaluate/members.ts";
 import { presence } from "../evaluate/operators.ts";
 import {
   type Builtin,
+  Check,
   Closure,
   Dictionary,
   entryOf,
@@ -28,6 +29,8 @@ import { stringMethod } from "./strings.ts";
 export type Method<Self> = (evaluation: Evaluation, self: Self, invocation: Invocation) => Value;
 
 export const hasOwn: Builtin = (evaluation, { self, args: [key] }) => {
+  if (self instanceof ObjectValue && self.slots?.size && !self.unkeyed && isTraced(key))
+    return new Check(key, true, "key");
   if (!(self instanceof ObjectValue) || typeof key !== "string") return UNKNOWN;
   if (self.slots?.has(key)) return self.slots.get(key) instanceof Unknown || presenceOfOwn(evaluation, self, key);
   return self.unkeyed ? UNKNOWN : false;

@@ -5,6 +5,7 @@ import {
   Check,
   Choice,
   Dictionary,
+  Entry,
   isCallable,
   isPrimitive,
   isTraced,
@@ -58,7 +59,15 @@ export function applyUnary(operator: string, operand: Value): Value {
   });
 }
 
+/** Notes by which key a value was found, where that is traced and the table's own keys are fixed. */
+export function entryUnder(key: Value, keys: Iterable<Value>, found: Value): Value {
+  if (!(found instanceof Choice && isTraced(key) && truthOf(found) === undefined)) return found;
+  const all = [...keys];
+  return all.length > 0 && all.every((each) => typeof each === "string") ? new Entry(found, key) : found;
+}
+
 function negate(operand: Value): Value {
+  if (operand instanceof Entry) return new Check(operand.key, false, "key");
   if (!optionsOf(operand).some((option) => option instanceof Check)) return verdict(truthOf(operand), false);
   return mapOptions(operand, (option) =>
     option instanceof Check ? new Check(option.value, !option.passes, option.kind) : verdict(truthOf(option), false),
@@ -75,6 +84,8 @@ function compareTraced({ tracer }: Evaluation, operator: string, left: Value, ri
     /^(?:number|boolean|bigint)$/.test(typeof right === "string" ? right : "")
   )
     return new Check(left.value, operator.startsWith("="), "type");
+  if (left instanceof Entry && right === undefined && /^[=!]==?$/.test(operator))
+    return new Check(left.key, operator.startsWith("!"), "key");
   const [traced, fixed] = isTraced(left) ? [left, right] : [right, left];
   if (!/^[=!]==?$/.test(operator) || !isTraced(traced) || typeof fixed !== "string") return undefined;
   const answer = tracer?.test(traced, [fixed]);

@@ -156,8 +156,8 @@ export class Joined extends Unknown {
 export class Check extends Unknown {
   readonly value: Value;
   readonly passes: boolean;
-  /** What is tested: its characters, its being one fixed string, its being a number, or the verb that it has as a query. */
-  readonly kind: "form" | "equality" | "type" | "verb";
+  /** What is tested: its characters, its being one fixed string, its being a number, its being a table's key, or the verb that it has as a query. */
+  readonly kind: "form" | "equality" | "type" | "key" | "verb";
 
   constructor(value: Value, passes: boolean, kind: Check["kind"]) {
     super();
@@ -183,6 +183,16 @@ export class Choice {
 
   constructor(options: readonly Option[]) {
     this.options = options;
+  }
+}
+
+/** What a table of the code's own holds under a traced key. If it is anything, the key is one of the table's. */
+export class Entry extends Choice {
+  readonly key: Value;
+
+  constructor({ options }: Choice, key: Value) {
+    super(options);
+    this.key = key;
   }
 }
 

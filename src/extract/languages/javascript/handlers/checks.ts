@@ -70,8 +70,9 @@ export function branchOn<Result>(
   if (before && leaves(result)) for (const mark of checked) if (!before.has(mark)) checked.delete(mark);
   for (const mark of assumed) checked.delete(mark);
   const replaced = run.replaced.slice(earlier).flatMap(marksOf);
-  // To deal with a text in another way, and return, is not to refuse it.
-  const isHandedOn = result !== THROWS && run.inputReads > inputReads && narrowedIf(run, test, !truth).length > 0;
+  // To deal with a text in another way, or to find nothing in a table of aliases, and then return, is not to refuse it.
+  const isHandedOn =
+    result !== THROWS && (isOfKind(test, "key") || (isOfKind(test, "type") && run.inputReads > inputReads));
   if (!isHandedOn && (leaves(result) || replaced.length > 0))
     for (const mark of marksIf(run, test, !truth)) if (leaves(result) || replaced.includes(mark)) checked.add(mark);
   return result;
@@ -119,7 +120,7 @@ function marksIf(run: Run, test: Value, outcome: boolean): (string | Unknown)[] 
     if (
       !(check instanceof Check) ||
       check.passes !== outcome ||
-      (/^(?:equality|type)$/.test(check.kind) && !isOnlyChecks)
+      (/^(?:equality|type|key)$/.test(check.kind) && !isOnlyChecks)
     )
       return [];
     if (check.kind === "verb") return [...inputsIn(run, check.value).keys()].map((path) => `verb of ${topOf(path)}`);
@@ -133,6 +134,10 @@ function narrowedIf(run: Run, test: Value, outcome: boolean): Value[] {
     .filter((option) => option instanceof Check)
     .filter(({ kind, passes }) => kind === "type" && passes === outcome);
   return checks.length > 0 && marksIf(run, test, outcome).length > 0 ? checks.map(({ value }) => value) : [];
+}
+
+function isOfKind(test: Value, kind: Check["kind"]): boolean {
+  return optionsOf(test).some((option) => option instanceof Check && option.kind === kind);
 }
 
 function whileNumbers<Result>({ numbers }: Run, narrowed: Value[], side: () => Result): Result {

@@ -1,6 +1,7 @@
 import type { Unplaced } from "../../../effects/occurrence.ts";
 import { asGuardedQuery } from "../../../effects/queries.ts";
 import type { Evaluation } from "../../../engines/javascript/evaluate/evaluation.ts";
+import { entryUnder } from "../../../engines/javascript/evaluate/operators.ts";
 import type { Scope } from "../../../engines/javascript/evaluate/scope.ts";
 import type { Tracer } from "../../../engines/javascript/evaluate/tracer.ts";
 import {
@@ -117,6 +118,8 @@ export class Run implements Tracer {
     this.noteUse(value);
     if (isNode(node.key) && typeof key === "string" && value !== undefined && object instanceof ObjectValue)
       this.keys.add(key);
+    if (object instanceof ObjectValue && !object.unkeyed && isTraced(key))
+      return entryUnder(key, object.slots?.keys() ?? [], value);
     return isNode(node.key) ? value : this.state.widen(value, String(key), scope, object ?? UNKNOWN);
   }
 
