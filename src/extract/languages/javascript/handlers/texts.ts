@@ -164,7 +164,9 @@ function shortened(text: Text): Text {
   if (text.length <= MOST_PARTS) return text;
   const rest = text.slice(MOST_PARTS / 2).filter((part) => hasInput([part]));
   const kept = [...rest.filter((part) => hasFreeInput([part])), ...rest].slice(0, MOST_PARTS / 4);
-  return [...text.slice(0, MOST_PARTS / 2), {}, ...kept];
+  // The quotes around what is kept are gone, so nothing can be told from where it stands.
+  const unplaced = kept.map((part) => (typeof part === "string" ? part : { ...part, escapedSigns: undefined }));
+  return [...text.slice(0, MOST_PARTS / 2), {}, ...unplaced];
 }
 
 function fewest(texts: Text[]): Text[] {
