@@ -137,6 +137,9 @@ function ofDeletion(deletion: Occurrence, all: readonly Occurrence[]): Partial<E
   if (kind === "network" && all.some((other) => isPartOfUpdate(deletion, other) && !isUpkeep(other, all)))
     return { access: "write" };
   if (kind === "network" && deletion.helpers?.some((name) => TAKES_BACK.test(name))) return { access: "write" };
+  // A remote file has to be out of the way before another is given its name.
+  if (kind === "network" && all.slice(at + 1).some((other) => takesPlaceOf(deletion, other)))
+    return { access: "write" };
   // What the handler makes for its own use and then deletes, such as a login for one connection, is nobody's loss.
   const isTemporary = wordsIn(deletion.helpers?.join(" ") ?? "").some((word) => TEMPORARY.test(word));
   if (kind === "network" && isTemporary && all.slice(0, at).some(isPost)) return { access: "write" };
@@ -158,6 +161,12 @@ function isPartOfUpdate(deletion: Occurrence, other: Occurrence): boolean {
   const isWider =
     written.length >= Math.max(parameters.length, 2) && parameters.every((name) => written.includes(name));
   return !controlled && helpers.length > 1 && other.branch === branch && parameters.length > 0 && isWider;
+}
+
+function takesPlaceOf({ parameters = [], branch, path }: Occurrence, other: Occurrence): boolean {
+  const isRenaming = other.kind === "network" && /\.rename$/i.test(other.target ?? "");
+  const isBeside = other.branch === branch && other.path?.length === path?.length;
+  return isRenaming && isBeside && parameters.every((name) => other.parameters?.includes(name));
 }
 
 function isPost({ target = "" }: Occurrence): boolean {

@@ -46,6 +46,7 @@ const PYTHON = {
     [PY_SHELL, pySanitize('return "".join(each for each in text if each.isalnum())')],
     [`subprocess.run(["osascript", "-e", 'display dialog "' + item.replace('"', "") + '"'])`],
     ['if isinstance(item, (int, float)):\n    os.system(f"status {item}")'],
+    ['if isinstance(item, date):\n    os.system(f"status {item.year}")', "from datetime import date"],
     ['if not isinstance(item, int):\n    raise ValueError()\nos.system(f"status {item}")'],
     ['index_of(item)\nos.system("paint " + item)', `${PY_COLOURS}        raise ValueError()\n    return found`],
     [`if not item.startswith("SELECT"):\n    raise ValueError()\n${PY_SQLITE}`],

@@ -21,7 +21,7 @@ import type { VerbChecks } from "./verb-checks.ts";
 const COMPARES =
   /^(?:startswith|match|search|fullmatch|findall|HasPrefix|Contains(?:Any)?|EqualFold|Match(?:String)?)$/;
 const TAKES_PART = /^(?:r?split\w*|r?partition|suffix|stem|urlparse|Split\w*|Fields|Cut|Ext|Base|Parse)$/;
-const NUMBERS = /^(?:int|float|bool)$/;
+const PLAIN_TYPES = /^(?:int|float|bool|Decimal|date(?:time)?|UUID)$/;
 const IS_PLAIN = /^(?:isalnum|isalpha|isdigit|isdecimal|isidentifier|isnumeric)$/;
 
 /** A parameter that was checked as a whole, or a value that is only a part of one. */
@@ -88,7 +88,7 @@ export class Checks {
 
   called(name: string, { callee, receiver = null, args }: Call): void {
     if (callee && /^(?:any|all)$/.test(name)) this.proveForEach(callee, args[0], name === "all");
-    if (callee && name === "isinstance") this.proveNumber(callee, args);
+    if (callee && name === "isinstance") this.provePlainType(callee, args);
     if (callee && name === "get") this.proveListed(callee, receiver, args);
     if (!callee || !(COMPARES.test(name) || IS_PLAIN.test(name))) return;
     const given = [receiver, compiledFrom(receiver) ?? null, ...args];
@@ -175,10 +175,10 @@ export class Checks {
   }
 
   /** It holds for the variable within the branch, and not for the parameter: the other branch goes on with a text. */
-  private proveNumber(test: Expression, [value = null, type = null]: Value[]): void {
+  private provePlainType(test: Expression, [value = null, type = null]: Value[]): void {
     const types = is(type, "list") ? type.items : [type];
-    const isNumber = types.every((each) => (is(each, "foreign") || is(each, "native")) && NUMBERS.test(each.name));
-    const marks = isNumber ? optionsOf(value).filter((each) => is(each, "foreign")) : [];
+    const isPlain = types.every((each) => (is(each, "foreign") || is(each, "native")) && PLAIN_TYPES.test(each.name));
+    const marks = isPlain ? optionsOf(value).filter((each) => is(each, "foreign")) : [];
     this.proofs.set(test, { marks, holds: true });
   }
 
