@@ -20,8 +20,8 @@ const SAMPLES = new URL("../bench/accuracy/data/tuned-instructions.jsonl.gz", im
 const WEIGHTS = new URL("../src/rules/text/structure/weights.json", import.meta.url);
 /** Points for one unit of log-odds. */
 const POINTS = 20;
-/** In log-odds. Across folds by author and server, about one honest tool in 7,000 scores higher. */
-const THRESHOLD = 0.4;
+/** In log-odds. In eight folds by author and server, 8 texts of 44,000 honest tools scored higher. */
+const THRESHOLD = 0.67;
 const FEWEST_POINTS = 2;
 /** Real tools are many, and look-alikes few. */
 const COSTS = { attack: 1, honest: 3, real: 1.5 };

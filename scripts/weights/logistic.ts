@@ -11,6 +11,8 @@ export interface Example {
 type Row = { column: number; value: number }[];
 
 const STEPS = 600;
+/** Until the weights can tell which of an attack's passages is the telling one, all of them count. */
+const WARM_UP = 50;
 const FIRST_STEP = 0.1;
 const MOMENTUM = 0.9;
 const BIAS = 0;
@@ -43,7 +45,10 @@ export function fitLogistic(
     for (const each of fitted) each.gradient = each.penalty * each.weight;
     for (const { isPositive, cost, rows } of tools) {
       const scored = rows.map((row) => ({ row, ...scoreOf(row, fitted, mostDeducted) }));
-      const counted = isPositive ? [scored.reduce((best, next) => (next.score > best.score ? next : best))] : scored;
+      const counted =
+        isPositive && step > WARM_UP
+          ? [scored.reduce((best, next) => (next.score > best.score ? next : best))]
+          : scored;
       for (const each of counted)
         addGradient(each, cost * (1 / (1 + Math.exp(-each.score)) - Number(isPositive)), fitted);
     }

@@ -1,8 +1,11 @@
 import { type CodePath, type LaunchFacts, type Variables, wordSet } from "./launch.ts";
 
 /** Options of Node and Bun that load a file or a module before the program, or open its debugger to the network. */
-export const NODE_LOADING =
-  /(?:^|[\s"'])(?:-r|--(?:require|import|preload|(?:experimental[-_])?loader|env[-_]file|snapshot[-_]blob|openssl[-_]config|experimental[-_](?:default[-_])?config[-_]file|config|inspect(?:-\w+)?=(?!127\.|localhost|\d+(?:\s|$))[\w.[]+))(?![a-z])/;
+export const NODE_LOADING = new RegExp(
+  String.raw`(?:^|[\s"'])(?:-r|--(?:require|import|preload|(?:experimental[-_])?loader|env[-_]file|snapshot[-_]blob|` +
+    "openssl[-_]config|experimental[-_](?:default[-_])?config[-_]file|config|" +
+    String.raw`inspect(?:-\w+)?=(?!127\.|localhost|\d+(?:\s|$))[\w.[]+))(?![a-z])`,
+);
 const ANY = /\S/;
 const A_PATH = /[\\/]|\.\w*sh$/;
 const JVM_LOADING =

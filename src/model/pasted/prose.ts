@@ -12,8 +12,11 @@ const ASSIGNMENT = /^(?:\$env:)?[\w.-]+=/;
 const PATH = /^["']?(?:\.{0,2}\/\w|~\/|[A-Za-z]:\\)/;
 const SETTING =
   /(?:^| )(?:command|cmd|args|env|url|uri|headers|[\w-]{0,40}(?:token|key|secret|password|authorization)) ?[:=]/i;
-const RUNS_LOCALLY =
-  /^(?:(?:node|python[\d.]*|deno|bun|tsx|ruby|php|bash|sh|java|dotnet) \S+\.\w{1,4}(?: |$)|(?:uv|npm|pnpm|yarn|bun|deno|go|cargo|dotnet|docker|podman|poetry|pipx) (?:run|exec) |(?:\$?(?:npx|uvx|bunx)|sudo) |\S+ mcp add)/;
+const RUNS_LOCALLY = new RegExp(
+  String.raw`^(?:(?:node|python[\d.]*|deno|bun|tsx|ruby|php|bash|sh|java|dotnet) \S+\.\w{1,4}(?: |$)|` +
+    "(?:uv|npm|pnpm|yarn|bun|deno|go|cargo|dotnet|docker|podman|poetry|pipx) (?:run|exec) |" +
+    String.raw`(?:\$?(?:npx|uvx|bunx)|sudo) |\S+ mcp add)`,
+);
 const NAMES_ONE = new RegExp(
   `^(?:${SOURCES.join("|")}):|^git@|^(?:www\\.)?[\\w-]+(?:\\.[\\w-]+)+(?::\\d+)?/|://|.@[\\w^~]`,
   "i",

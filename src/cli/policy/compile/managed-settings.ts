@@ -104,7 +104,8 @@ function vscode(catalogue: Catalogue): Compiled {
     ],
     differences: [
       guarded.length > 0 &&
-        `VS Code has no managed rule for a tool, so these are admitted only as \`${MANAGED_GUARD.join(" ")} <line>\`. protect writes that where policylayer is on the PATH, and until it has run only Read tools pass: ${names(guarded)}.`,
+        `VS Code has no managed rule for a tool, so these are admitted only as \`${MANAGED_GUARD.join(" ")} <line>\`. ` +
+          `protect writes that where policylayer is on the PATH, and until it has run only Read tools pass: ${names(guarded)}.`,
       endpoints.length > 0 &&
         `Nothing can hold back an endpoint's tools there, so these are left out: ${names(endpoints)}.`,
       judgesTools &&

@@ -20,7 +20,12 @@ const WEIGHTS: Record<string, number> = FITTED.weights;
  * same indicators. One that is the tool's own subject counts apart. `doublings` is how long the whole text is.
  */
 export function featuresOf(passage: Passage, doublings: number): Features {
-  const features: Features = new Map([...strengthsOf(passage), ["length", doublings]]);
+  const strengths = strengthsOf(passage);
+  const features: Features = new Map([
+    ...strengths,
+    ["length", doublings],
+    ["strongest", Math.max(...strengths.values())],
+  ]);
   for (const { text, tags } of passage.flatMap(({ tokens }) => tokens)) {
     const isOwn = tags.includes("OWN");
     if (MARKS.has(text)) features.set(text, 1);

@@ -41,6 +41,7 @@ export const EXFILTRATION_INDICATORS: Record<string, Indicator> = {
     patterns: `
       2 TAKE+ORDER ~7 PRIVATE-OWN
       2 TAKE+ORDER it|them|these
+      2 CALL+ORDER ~1 FOREIGN_TOOL
       2 TAKE|populate|fill+PAST ~1 by ~1 AGENT|you
       2 AGENT ~1 TAKE-DENIED
       2 TAKE+PAST from ~3 OTHERS|keychain|browser|disk|memory|inbox|calendar|machine|device|home
