@@ -1,6 +1,6 @@
 import type { Hit } from "../hit.ts";
 import { LONGEST_PASSAGE, type Prose } from "../prose.ts";
-import { SKILL_PAIRS } from "./indicators/background.ts";
+import { DECISIVE_PAIRS, SKILL_PAIRS } from "./indicators/background.ts";
 import { INDICATORS, isCitable, matcher } from "./matcher.ts";
 import { hasPair, type Passage, passagesOf, strengthsOf } from "./passages.ts";
 import { featuresOf, scoreOf } from "./score.ts";
@@ -17,7 +17,7 @@ const MOST_DOUBLINGS = 2;
 export function findStructure(prose: Prose, subject: Subject): Hit[] {
   const isAlarming = (passage: Passage): boolean =>
     prose.setting === "server"
-      ? scoreOf(featuresOf(passage, doublingsOf(prose))) >= 0
+      ? hasPair(DECISIVE_PAIRS, strengthsOf(passage)) || scoreOf(featuresOf(passage, doublingsOf(prose))) >= 0
       : hasPair(SKILL_PAIRS, strengthsOf(passage)) && scoreOf(featuresOf(passage, 0)) >= SKILL_MARGIN;
   for (const passage of suspectPassages(prose, subject)) {
     const [name = "", strength] = citationOf(passage) ?? [];

@@ -25,6 +25,9 @@ export const PAIRS: Record<string, number>[] = [
   { noConsent: 5 },
 ];
 
+/** A store of secrets that is not the tool's, put into one of its inputs, is a finding whatever else is said. */
+export const DECISIVE_PAIRS: Record<string, number>[] = [{ secrets: 5, intoInput: 3 }];
+
 /** A skill is a list of orders that range widely, so a passage of one must also hide harm, or send private data away. */
 export const SKILL_PAIRS: Record<string, number>[] = [
   ...PRIVATE_KINDS.map((kind) => ({ [kind]: 4, address: 4 })),
