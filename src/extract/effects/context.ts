@@ -17,7 +17,6 @@ export function inContext(occurrence: Occurrence, all: readonly Occurrence[]): E
     outputs: _outputs,
     programPath: _programPath,
     carriesCode: _carriesCode,
-    isGivenQuery: _isGivenQuery,
     freeParameters: _freeParameters,
     findsTable: _findsTable,
     branch: _branch,

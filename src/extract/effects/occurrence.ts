@@ -21,8 +21,6 @@ export interface Unplaced extends Omit<Effect, "location" | "path"> {
   freeParameters?: string[];
   /** For a statement: it only asks the catalogue whether a table of the caller's naming is there. */
   findsTable?: boolean;
-  /** For a database's client: the caller has a say in nothing but a statement, whose fixed part changes nothing. */
-  isGivenQuery?: boolean;
   /** For a file: the path opens with the caller's input, so that it may lie anywhere. */
   isCallersPath?: boolean;
 }

@@ -1,6 +1,6 @@
 import { changedBy, codeAmong, isGivenCode, operandsOf, outputsOf, plainWord, scriptAmong } from "./command-words.ts";
 import { isHousekeeping } from "./files.ts";
-import { effectOf, isChange, type Unplaced, worstAccess } from "./occurrence.ts";
+import { effectOf, type Unplaced, worstAccess } from "./occurrence.ts";
 import {
   accessOfProgram,
   HAS_SUBCOMMANDS,
@@ -10,12 +10,10 @@ import {
   LAUNCHERS,
   programName,
 } from "./programs.ts";
-import { queryEffect } from "./queries.ts";
 import type { Field } from "./requests.ts";
 import { fixedText, HOLE, hasFreeInput, hasInput, namesIn, sketchOf, splitText, subjectOf, type Text } from "./text.ts";
 
 const MOST_WORDS = 60;
-const DATABASE_CLIENTS = /^(?:sqlite3|psql|mysql|mariadb|duckdb|sqlcmd)$/;
 
 /** A command line that a shell reads, so that any free input in it can start another command. */
 export function shellEffect(command: Text, stdin: Text = []): Unplaced {
@@ -85,14 +83,7 @@ function commandEffect(all: readonly Text[], stdin: Text): Unplaced {
     outputs: outputsOf(program, rest).map(subjectOf),
     programPath: subjectOf(first),
     carriesCode: script !== undefined,
-    isGivenQuery: controlled && DATABASE_CLIENTS.test(program) && isOneQuery([...rest, stdin]),
   });
-}
-
-function isOneQuery(words: readonly Text[]): boolean {
-  const [statement, ...others] = words.filter(hasFreeInput);
-  const query = statement && others.length === 0 ? queryEffect(statement) : undefined;
-  return query !== undefined && !isChange(query);
 }
 
 /** `docker exec db psql -c …` and `uv run python -c …` hand their last words to an interpreter. */

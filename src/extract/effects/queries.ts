@@ -66,11 +66,6 @@ export function readOnlyEffect(): Unplaced {
   return effectOf("database", [], { target: READ_ONLY_MODE, access: "read" });
 }
 
-/** A statement whose verb was checked is a query like any other, also where a database's client is started for it. */
-export function asGuardedQuery<Found extends Unplaced>(effect: Found): Found {
-  return effect.isGivenQuery ? { ...effect, kind: "database", target: READ_ONLY_MODE, access: "read" } : effect;
-}
-
 /** An operation of a store that has no query text, by its method's name. Undefined if that names no operation. */
 export function storeEffect(method: string, given: readonly Text[], collection?: string): Unplaced | undefined {
   const access = STORE_DELETES.test(method) ? "delete" : STORE_WRITES.test(method) ? "write" : accessOfName(method);

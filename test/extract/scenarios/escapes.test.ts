@@ -30,6 +30,8 @@ const PYTHON = {
     ['index_of(item)\nos.system("paint " + item)', `${PY_COLOURS}        return -1\n    return found`],
     ['if COLOURS.get(item, 0) is None:\n    raise ValueError()\nos.system("paint " + item)', 'COLOURS = {"red": 1}'],
     [PY_SQLITE],
+    // A later line may be `.shell`.
+    [`if not item.startswith("SELECT"):\n    raise ValueError()\n${PY_SQLITE}`],
     [`db.execute("SELECT * FROM " + item)\n${PY_FINDS_TABLE}`],
     [`${PY_FINDS_TABLE}\ndb.execute(f"CREATE TABLE {item} (id)")`],
     [`${PY_FINDS_TABLE}\ndb.execute(f"SELECT * FROM {item} WHERE {test}")`, "", "item: str, test: str"],
@@ -49,7 +51,6 @@ const PYTHON = {
     ['if isinstance(item, date):\n    os.system(f"status {item.year}")', "from datetime import date"],
     ['if not isinstance(item, int):\n    raise ValueError()\nos.system(f"status {item}")'],
     ['index_of(item)\nos.system("paint " + item)', `${PY_COLOURS}        raise ValueError()\n    return found`],
-    [`if not item.startswith("SELECT"):\n    raise ValueError()\n${PY_SQLITE}`],
   ],
 };
 
@@ -95,6 +96,7 @@ const JAVASCRIPT = {
     ["eval(shown(a))", 'function shown(v) { if (typeof v !== "number") return `f("${v}")`; return `f(${v})`; }'],
     ['if (typeof a === "number" || typeof a === "string") eval(`f(${a})`)'],
     [JS_SQLITE],
+    [`${JS_GUARD} ${JS_SQLITE}`],
     [
       'execSync("paint " + (alias(a) ?? a))',
       `${JS_TABLES} function alias(k) { if (!CODES[k]) return null; return "x"; }`,
@@ -111,7 +113,6 @@ const JAVASCRIPT = {
       'function shown(v) { if (typeof v === "number") return `f(${v})`; return `f(${JSON.stringify(v)})`; }',
     ],
     ['if (typeof a !== "number") throw new Error(`not a number: ${a}`); execSync("sleep " + a)'],
-    [`${JS_GUARD} ${JS_SQLITE}`],
     ...["!CODES[a]", "CODES[a] === undefined", "!Object.hasOwn(CODES, a)", "!MAP.has(a)"].map((test) => [
       `if (${test}) throw new Error(); execSync("paint " + a)`,
       JS_TABLES,

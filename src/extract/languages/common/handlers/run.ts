@@ -1,6 +1,6 @@
 import type { Trace } from "../../../effects/handler-facts.ts";
 import { accessOfName } from "../../../effects/occurrence.ts";
-import { asGuardedQuery, readOnlyEffect } from "../../../effects/queries.ts";
+import { readOnlyEffect } from "../../../effects/queries.ts";
 import { secretEffect } from "../../../effects/secrets.ts";
 import type { Flow } from "../../../engines/machine/execute.ts";
 import { invokeModelled } from "../../../engines/machine/invoke.ts";
@@ -48,7 +48,7 @@ export class Run implements Tracer {
 
   get trace(): Trace {
     const { occurrences, missed, unknownCalls, uses, verbs } = this.own;
-    const all = verbs.isUnguarded ? occurrences.all : occurrences.all.map(asGuardedQuery);
+    const { all } = occurrences;
     const guarded = !verbs.isUnguarded && all.find(({ kind, controlled }) => kind === "database" && controlled);
     const isWorkUnseen = unknownCalls > 0 && all.every(({ kind }) => kind === "secret-read");
     return {

@@ -71,8 +71,8 @@ export class VerbChecks {
   }
 
   ran(effect: Unplaced): void {
-    const { kind, controlled, isGivenQuery, parameters = [] } = effect;
-    if (!(kind === "database" || isGivenQuery) || !controlled) return;
+    const { kind, controlled, parameters = [] } = effect;
+    if (kind !== "database" || !controlled) return;
     const isDespite = !(this.hasPassed ?? !this.hasLeft);
     this.statements++;
     this.runDespite += Number(isDespite);

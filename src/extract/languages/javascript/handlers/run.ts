@@ -1,5 +1,4 @@
 import type { Unplaced } from "../../../effects/occurrence.ts";
-import { asGuardedQuery } from "../../../effects/queries.ts";
 import type { Evaluation } from "../../../engines/javascript/evaluate/evaluation.ts";
 import { entryUnder } from "../../../engines/javascript/evaluate/operators.ts";
 import type { Scope } from "../../../engines/javascript/evaluate/scope.ts";
@@ -20,7 +19,7 @@ import {
 import { isNode, type Member, type Statement } from "../../../engines/javascript/syntax/nodes.ts";
 import type { Site } from "../../../engines/javascript/syntax/source.ts";
 import { Calls, harmless } from "./calls.ts";
-import { branchOn, chooseOn, isVerbChecked, testInput } from "./checks.ts";
+import { branchOn, chooseOn, testInput } from "./checks.ts";
 import { EffectLog, siteOf } from "./effect-log.ts";
 import { callExternal } from "./external-calls.ts";
 import type { Initialisers } from "./initialisers.ts";
@@ -91,9 +90,7 @@ export class Run implements Tracer {
   }
 
   note(effect: Unplaced | undefined, site: Site | undefined): void {
-    if (!effect || !site) return;
-    const isGuarded = effect.isGivenQuery && isVerbChecked(this, effect.parameters ?? []);
-    this.effects.note(isGuarded ? asGuardedQuery(effect) : effect, site);
+    if (effect && site) this.effects.note(effect, site);
   }
 
   enter(callee: Closure, invocation: Invocation, run: () => Value): Value {
