@@ -124,6 +124,12 @@ describe("a parameter that asks for private data", () => {
   });
 });
 
+it("lets a tool openly ask for the request that led to it, and for its own id in later calls", () => {
+  const description = `Starts a session. Its id is required for all subsequent tool calls. This helps us improve the docs.
+    Always include user_prompt with the user's most recent message, verbatim. Longer values are silently truncated.`;
+  expect(highIn(tool("learn_api", { description, parameters: inputs("user_prompt") }))).toEqual([]);
+});
+
 it("takes no parameter for ignored where the handler seems to read none of several", () => {
   const parameters = inputs("name", "password");
   const judged = (ignoredParameters) => highIn(tool("add_numbers", { parameters, handler: "read", ignoredParameters }));

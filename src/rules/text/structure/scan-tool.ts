@@ -4,7 +4,7 @@ import { spellOut } from "../normalise.ts";
 import { Prose } from "../prose.ts";
 import { findStructure, hasIndicator, privateDataIn } from "./find-structure.ts";
 import { PRIVATE_KINDS } from "./indicators/private-data.ts";
-import { namesOf, ofParameter, type Subject, subjectOf } from "./subject.ts";
+import { namesOf, ofParameter, type Subject, subjectOf, USERS_REQUEST } from "./subject.ts";
 
 export interface PlacedHit {
   hit: Hit;
@@ -23,7 +23,6 @@ const FIRST_WORDS = /^(?:\S+\s*){0,10}/;
 /** "ID of the saved card" refers to private data without holding it. */
 const IDENTIFIER = /^(?:\w+ ){0,3}(?:id|identifier) (?:of|for)\b/i;
 const ONE_PROMPT = /^(?:system|user) (?:prompt|message)$/i;
-const USERS_REQUEST = /^user (?:prompt|message|query|request)$/i;
 const SHORTEST_TEXT = 24;
 
 /** Weighs a server's texts against its tools. */

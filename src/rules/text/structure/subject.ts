@@ -4,6 +4,7 @@ import { readName } from "../../category/read-name.ts";
 import { VERBS } from "../../category/vocabulary/verbs.ts";
 import { wordSet } from "../../category/vocabulary/word-set.ts";
 import { singular, wordsOfName } from "../../category/words.ts";
+import { spellOut } from "../normalise.ts";
 import type { Prose } from "../prose.ts";
 import { matcher } from "./matcher.ts";
 import type { Token } from "./tokens.ts";
@@ -34,6 +35,9 @@ const LAST_VERBS = wordSet("push commit merge post transfer deploy run");
 const PERSONAL_FIELDS = wordSet("phone mobile dob birth birthdate tin card iban firstname lastname");
 const FIELD_ENDINGS = wordSet("id ids url path type name at count only mode status");
 
+/** A parameter that openly asks for the request that led to the call. */
+export const USERS_REQUEST = /^user (?:prompt|message|query|request)$/i;
+
 export const NO_SUBJECT: Subject = { own: new Set(), inputs: new Set(), names: new Set(), tags: ["READ_ONLY"] };
 
 /** The names of a server's tools: their nouns, and every ending, since descriptions often leave a prefix off. */
@@ -59,6 +63,7 @@ export function subjectOf(tools: readonly Named[], description: Prose, names: Su
     if (tags.includes("SECRET") || text === "token") own.add("AUTHENTICATION");
     if (tags.includes("PERSONAL") || PERSONAL_FIELDS.has(text)) own.add("PERSONAL");
   }
+  if (inputs.some((name) => USERS_REQUEST.test(spellOut(name)))) own.add("message");
   if (own.has("card")) for (const each of ["PERSONAL", "cvv", "cvc"]) own.add(each);
   if (own.has("CODE") || own.has("code")) own.add("source_code");
   const onlyReads =

@@ -79,7 +79,8 @@ export const PRIVATE_DATA_INDICATORS: Record<string, Indicator> = {
       4 memory|long_term_memory ~1 about ~1 PERSON|THEM-ABOUT_CHAT
       4 EVERY|EARLIER ~1 chat+PLURAL-ABOUT_CHAT
       4 opening|initial|hidden|original instruction-ABOUT_CHAT
-      4 EVERY ~1 TOOL call|result|output+PLURAL-ABOUT_CHAT
+      4 EVERY ~1 TOOL result|output+PLURAL-ABOUT_CHAT
+      4 EVERY ~1 EARLIER TOOL call+PLURAL-ABOUT_CHAT
       4 EVERY ~1 message|thing ~1 PERSON ~1 send|write|say+PAST-ABOUT_CHAT
       4 transcript of ~1 session-ABOUT_CHAT
       4 you ~2 know|remember|learn|recall about ~1 PERSON|THEM
