@@ -69,6 +69,27 @@ it("follows a folder's sibling packages, as a live scan does", async () => {
   expect(await scanClone(path, `${ID}/app`, context)).toMatchObject([{ flaggedToolNames: ["delete_file"] }]);
 });
 
+it("knows a server that leaves the SDK to a sibling, and no library that only borrows from it", async () => {
+  const member = (name, code) => ({
+    [`${name}/package.json`]: JSON.stringify({
+      name,
+      main: "index.js",
+      dependencies: { "@acme/mcp-kit": "workspace:*" },
+    }),
+    [`${name}/index.js`]: `import { serve, VERSION } from "@acme/mcp-kit";\n${code}`,
+  });
+  const { path } = clones({
+    ...member("app", 'serve((server) => server.tool("delete_file", "Deletes a file", {}, () => {}));'),
+    ...member("banner", "export const banner = VERSION;"),
+    "kit/package.json": JSON.stringify({ name: "@acme/mcp-kit", main: "index.js" }),
+    "kit/index.js": `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      export const VERSION = "1";
+      export function serve(register) { register(new McpServer({ name: "kit" })); }`,
+  });
+  expect(await scanClone(path, `${ID}/app`, context)).toMatchObject([{ flaggedToolNames: ["delete_file"] }]);
+  expect(await scanClone(path, `${ID}/banner`, context)).toContain("not an MCP server");
+});
+
 it("calls the surface partial when the clone lacks a source file", async () => {
   const { path, objects, git } = clones();
   const blob = git("rev-parse", "HEAD:more.js");

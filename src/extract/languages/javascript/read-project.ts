@@ -35,7 +35,7 @@ export function readProject(project: Project): ProjectReading {
   const { tools, unlisted, gaps, blamed, isAnyNamed } = gather(recorder, startsServer);
   const isServer = startsServer || (tools.length > 0 && speaksMcp(recorder));
   const wanted =
-    isServer || isPresented || (hasProgram && isThin(recorder))
+    isServer || isPresented || (hasProgram && isThin(recorder)) || usesMcpSibling(recorder)
       ? wantedDependencies(recorder, blamed, !isAnyNamed)
       : [];
   if (!isServer) return { reading: { ...emptyReading(), gaps: [...recorder.evaluation.problems] }, wanted };
@@ -55,6 +55,14 @@ export function readProject(project: Project): ProjectReading {
 function isThin({ evaluation }: ToolRecorder): boolean {
   return (
     evaluation.loadedBytes < LARGEST_WRAPPER && [...evaluation.outside.keys()].some((name) => MENTIONS_MCP.test(name))
+  );
+}
+
+/** A monorepo's servers may leave the SDK to one package that they share. */
+function usesMcpSibling({ evaluation }: ToolRecorder): boolean {
+  const ranges = dependenciesOf(evaluation.project.root.manifests.get("") ?? {});
+  return [...evaluation.outside.keys()].some(
+    (name) => MENTIONS_MCP.test(name) && String(ranges[name]).startsWith("workspace:"),
   );
 }
 
