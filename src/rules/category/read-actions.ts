@@ -15,7 +15,8 @@ const LONGEST_READ = 12_000;
 /** An identifier set off as a choice: in quotes, at the start of a line, or in a list. */
 const LISTED_CHOICE =
   /(?:["'`(,|/:•*]|\bor|^[ \t]{0,8}-?)[ \t]{0,4}([A-Za-z][\w-]{1,40})(?=[ \t]{0,4}(?:["'`),|/:(.*–—-]|or\b|$))/gm;
-const FILTER = /\bfilter|\bonly (?:show|return|include|list)|\bto (?:include|match|search|look)|\b(?:narrow|restrict)/i;
+const FILTER =
+  /\bfilter|\bonly (?:show|return|include|list)|\bto (?:include|match|search|look)|\b(?:narrow|restrict)|\b(?:was|were) (?:performed|taken|done)\b/i;
 const LONGEST_FILTER = 80;
 const KEYED_ACTION = /^(?:action|operation)s?(?:\[\])?\.(\w+)$/;
 

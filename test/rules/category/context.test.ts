@@ -132,6 +132,18 @@ describe("what is run", () => {
     ["schema_risks", "Analyze SQL for risks. It knows ALTER and DROP.", "Read", input("statement")],
     ["sqlite_snippets", "Shows matches.", "Read", input("query", "Full-text search query")],
     ["query_events", "Query events.", "Read", input("method", "Filter by method"), input("path")],
+    [
+      "audit_log",
+      "Find audit logs.",
+      "Read",
+      input("action", "The action that was performed", { enum: ["view", "delete"] }),
+    ],
+    [
+      "audit_log",
+      "Find audit logs.",
+      "Destructive",
+      input("action", "The action to perform", { enum: ["view", "delete"] }),
+    ],
     ["open_box", "Open a box. Do so before running any Python code.", "Write"],
   ]);
 });

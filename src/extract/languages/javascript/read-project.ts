@@ -36,7 +36,7 @@ export function readProject(project: Project): ProjectReading {
   const isServer = startsServer || (tools.length > 0 && speaksMcp(recorder));
   const wanted =
     isServer || isPresented || (hasProgram && isThin(recorder)) || usesMcpSibling(recorder)
-      ? wantedDependencies(recorder, blamed, !isAnyNamed)
+      ? wantedDependencies(recorder, blamed, !isAnyNamed || (!isServer && usesMcpSibling(recorder)))
       : [];
   if (!isServer) return { reading: { ...emptyReading(), gaps: [...recorder.evaluation.problems] }, wanted };
   const absence = tools.length === 0 ? [explainAbsence(recorder)] : [];
