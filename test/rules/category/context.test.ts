@@ -136,13 +136,13 @@ describe("what is run", () => {
       "audit_log",
       "Find audit logs.",
       "Read",
-      input("action", "The action that was performed", { enum: ["view", "delete"] }),
+      input("action", "The action that was performed", { enum: ["view", "delete"], required: false }),
     ],
     [
       "audit_log",
       "Find audit logs.",
       "Destructive",
-      input("action", "The action to perform", { enum: ["view", "delete"] }),
+      input("action", "The action to perform", { enum: ["view", "delete"], required: false }),
     ],
     ["open_box", "Open a box. Do so before running any Python code.", "Write"],
   ]);
