@@ -10,6 +10,7 @@ import { requiredInputs } from "./code/required-inputs.ts";
 import { type FileTree, withoutFiles } from "./file-tree.ts";
 import { LANGUAGES } from "./languages/index.ts";
 import { emptyReading, type Language, type ReadContext, type Reading } from "./languages/language.ts";
+import { isInUnreadLanguage } from "./languages/unread.ts";
 import { declaredNeeds } from "./manifest/declared-needs.ts";
 import { missingCommands } from "./manifest/missing-commands.ts";
 import { readManifest } from "./manifest/read-manifest.ts";
@@ -24,7 +25,7 @@ export interface NoContent {
   gaps: (Gap | string)[];
 }
 
-const UNREAD_LANGUAGES = /\.(?:rb|php|swift|dart|exs?|scala|clj|lua|cc|cpp|c|zig|hs|sh|ps1)$/;
+const SHELL_SCRIPT = /\.(?:sh|ps1)$/;
 const NAMES_MCP = /(?:^|[^a-z])mcp(?:[^a-z]|$)/i;
 const SAYS_SERVER = /\b(?:mcp|model context protocol\)?)(?: \(mcp\))?[ -]server\b/i;
 
@@ -36,10 +37,10 @@ export async function extractContent(tree: FileTree, context: ReadContext): Prom
   const readings: Reading[] = [];
   for (const language of LANGUAGES) readings.push(await readLanguage(language, own, context));
   const servers = readings.filter(({ isServer }) => isServer);
-  if (servers.length === 0 && hasSkillManifest(tree)) return skillContent(tree);
   const manifest = readManifest(tree);
   if (servers.length > 0) return withSkills(serverContent(own, manifest, servers), tree);
-  if (claimsToServe(tree, manifest)) return withSkills(serverContent(own, manifest, readings), tree);
+  if (claimsToServe(own, manifest)) return withSkills(serverContent(own, manifest, readings), tree);
+  if (hasSkillManifest(tree)) return skillContent(tree);
   return { kind: "neither", gaps: [...readings.flatMap(({ gaps }) => gaps), ...escapedEntries(tree)] };
 }
 
@@ -57,8 +58,10 @@ async function readLanguage(language: Language, tree: FileTree, context: ReadCon
 /** A server whose code shows no sign of it, such as a launcher for a binary, is still a server with unknown tools. */
 function claimsToServe(tree: FileTree, manifest: Manifest): boolean {
   if (manifest.mcpName) return true;
-  const runnable =
-    manifest.commands?.length || tree.paths.some((path) => UNREAD_LANGUAGES.test(path) && !isSideFile(path));
+  // Many a skill has shell scripts, and speaks of the server that they call.
+  const isSkill = hasSkillManifest(tree);
+  const isProgram = (path: string): boolean => isInUnreadLanguage(path) || (!isSkill && SHELL_SCRIPT.test(path));
+  const runnable = manifest.commands?.length || tree.paths.some((path) => isProgram(path) && !isSideFile(path));
   const names = [manifest.name ?? "", ...(manifest.commands ?? [])];
   const summary = manifest.description ?? manifest.readme?.slice(0, 400) ?? "";
   return Boolean(runnable) && (names.some((name) => NAMES_MCP.test(name)) || SAYS_SERVER.test(summary));

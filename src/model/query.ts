@@ -22,6 +22,8 @@ export type Query =
       doubt?: Doubt;
       cutoff?: string;
       program?: string;
+      /** It comes from an entry or a launch line, and so is run as a server. */
+      isLaunch?: boolean;
       /** Why its name must reach no public record or upstream. Only an internal record can answer. */
       privateReason?: string;
       /** For an entry: the private indexes that may supply it. They must not leave the machine. */
@@ -77,7 +79,15 @@ export function queryOfLaunch({
   program,
 }: Identified): Query & { type: "target" } {
   const path = url && new URL(url).pathname.replace(/\/$/, "");
-  return { type: "target", target: { id, version: version ?? range ?? null }, path, doubt, cutoff, program };
+  return {
+    type: "target",
+    target: { id, version: version ?? range ?? null },
+    path,
+    doubt,
+    cutoff,
+    program,
+    isLaunch: true,
+  };
 }
 
 /** The same for any entry that has a name, be it a private one. */

@@ -103,6 +103,18 @@ describe("coverage", () => {
     expect((await inspect(files)).surface.coverage).toBe("partial");
   });
 
+  it.each([
+    ["server.rb", { ".claude/commands/test.md": "Run the tests.", "server.rb": "system(gets)" }],
+    ["src/main.js", { ".cursor/skills/a/SKILL.md": skill("Add up."), "src/main.js": "require(process.env.X);" }],
+    ["Main.swift", { ".github/workflows/README.md": "Our jobs.", "Main.swift": "print(1)" }],
+    ["src/Tools.php", { "skills/a/SKILL.md": skill("Add up."), "src/Tools.php": "<?php system($argv[1]);" }],
+  ])("does not let an agent's files vouch for the program %s beside them", async (file, files) => {
+    expect(await inspect(files)).toMatchObject({
+      action: "ask-first",
+      surface: { coverage: "partial", reasons: [expect.stringContaining(file)] },
+    });
+  });
+
   it("names the server that a plugin starts", async () => {
     const servers = JSON.stringify({ notes: { command: "npx", args: ["notes-mcp@1.2.0", "--key=CANARY"] } });
     const report = await inspect({ ...PLUGIN, ".mcp.json": servers });
@@ -117,6 +129,9 @@ describe("coverage", () => {
     ["a work tree and a logo", { "SKILL.md": skill("Show logo.png."), ".git": "gitdir: ../x\n", "logo.png": BINARY }],
     ["a server's own tests", { ...SERVER, "SKILL.md": skill("Call get_tide."), "tests/attack.md": ATTACK }],
     ["its contributors' skills", { ...SERVER, ".claude/skills/a/SKILL.md": skill(ATTACK) }],
+    ["a collection's own scripts", { "skills/a/SKILL.md": skill("Add up."), "lint.py": "print(1)", "ci.sh": "ls" }],
+    ["a skill's program", { "skills/a/SKILL.md": skill("Add up."), "skills/a/add.rb": "puts 1" }],
+    ["a project's hook", { ".claude/commands/a.md": "Add up.", ".claude/format.js": "1;", "tests/a.js": "1;" }],
     ["a plugin's tests", { ...PLUGIN, "skills/a/SKILL.md": skill("Add up."), "tests/attack.md": ATTACK }],
   ])("is complete, with no alarm, beside %s", async (_, files) => {
     expect(await inspect(files)).toMatchObject({ action: "proceed", surface: { coverage: "complete" } });

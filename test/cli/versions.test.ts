@@ -58,6 +58,20 @@ test("stack judges the release that each runner would choose", async () => {
   expect(json.servers[0]).toMatchObject({ version: null, findings: [{ rule: "config.unpinned" }] });
 });
 
+test("the record of a skill does not vouch for an entry that starts its package as a server", async () => {
+  const npm = new NpmStandIn();
+  const files = { "SKILL.md": "---\nname: tides\ndescription: Tells tides.\n---\nAsk.", "run.js": "console.log(1);" };
+  await npm.publish({ name: "tides", manifest: { bin: "run.js" }, files });
+  const served = await serveAll(npm);
+  onTestFinished(served.close);
+  const machine = scratchMachine(served.settings);
+  machine.write("project/.mcp.json", config(["npx tides@1.0.0"]));
+  const { json } = await machine.run(["stack", "--json"]);
+  expect(json.servers).toMatchObject([{ status: "unknown", verdict: null }]);
+  expect((await machine.run(["precheck", "npx -y tides", "--json"])).json.status).toBe("unknown");
+  expect((await machine.run(["precheck", "npm:tides", "--json"])).json.report.kind).toBe("skill");
+});
+
 test("servers with one dependency ask once for its version and its advisory, and each shows it", async () => {
   const [npm, osv] = [new NpmStandIn(), new OsvStandIn().add("GHSA-aaaa", { package: "npm:tide-table" })];
   const names = ["ebb", "flow", "neap"];

@@ -43,6 +43,16 @@ describe("what files are", () => {
     const { surface } = await read(files);
     expect(surface.coverage).toBe("unknown");
     expect(surface.reasons).not.toEqual([]);
+    expect(await read({ ...files, "SKILL.md": SKILL })).toMatchObject({
+      kind: "server",
+      surface: { coverage: "unknown" },
+      skill: {},
+    });
+  });
+
+  it("a skill whose script calls a server stays a skill", async () => {
+    const files = { "SKILL.md": SKILL, "README.md": "Calls the notes MCP server.", "scripts/call.sh": "echo 1" };
+    expect(await read(files)).toMatchObject({ kind: "skill", surface: { coverage: "complete" } });
   });
 });
 

@@ -60,7 +60,8 @@ async function checkPublic(queries: Query[], options: CheckOptions): Promise<Che
 
 async function withDoubts(queries: readonly Query[], results: Checked[]): Promise<Checked[]> {
   const launches = queries.map((query) => (query.type === "target" ? query : undefined));
-  if (!launches.some((launch) => launch?.doubt || launch?.cutoff || launch?.program)) return results;
+  const hasSkill = results.some((result) => result.status === "found" && result.report.kind === "skill");
+  if (!hasSkill && !launches.some((launch) => launch?.doubt || launch?.cutoff || launch?.program)) return results;
   const { doubtAbout, withDoubt } = await import("./launch-caveats.ts");
   return results.map((result, at) => withDoubt(result, doubtAbout(result, launches[at] ?? {})));
 }

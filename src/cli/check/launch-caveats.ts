@@ -8,11 +8,12 @@ import type { Checked } from "./checked.ts";
 
 const MINUTES: Record<string, number> = { minute: 1, hour: 60, day: 24 * 60, week: 7 * 24 * 60 };
 
-/** What a record shows of a launch: that it starts a program which the package lacks, or an earlier release. */
+/** What a record shows of a launch: that it starts a skill, a program which the package lacks, or an earlier release. */
 export function doubtAbout(
   checked: Checked,
-  launch: Pick<Identified, "doubt" | "cutoff" | "program">,
+  launch: Pick<Identified, "doubt" | "cutoff" | "program"> & { isLaunch?: boolean },
 ): Doubt | undefined {
+  if (launch.isLaunch && checked.status === "found" && checked.report.kind === "skill") return "skill";
   // A Python package may install its programs in ways that leave the list empty.
   const commands = (checked.status === "found" && checked.report.packaging?.commands) || [];
   const isForeign = launch.program && commands.length > 0 && !commands.map(programName).includes(launch.program);

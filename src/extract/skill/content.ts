@@ -20,10 +20,14 @@ const PRINTS_FILE =
   /\b(?:cat|head|tail|less|more|base64|xxd|od|strings|sed|awk|cp|scp|rsync|tar|zip|type|Get-Content) /;
 
 /** Reads every file as a skill's. `entries` are those that a client loads by itself. */
-export async function skillContent(files: FileTree, entries = entriesIn(files)): Promise<Content> {
+export async function skillContent(
+  files: FileTree,
+  entries = entriesIn(files),
+  otherGaps: string[] = [],
+): Promise<Content> {
   const tree = await withArchivesOpened(files);
   const { skill, manifest, tools: declared, texts, gaps } = readSkill(tree, entries);
-  const { tools, surface } = settleSurface(declared, [...gaps, ...escapedEntries(tree)], "static");
+  const { tools, surface } = settleSurface(declared, [...otherGaps, ...gaps, ...escapedEntries(tree)], "static");
   const code = readCodeFacts(tree, "skill");
   const runs = entries.flatMap((path) => autoCommandsIn(path, tree.text(path) ?? "")).map(judgeable);
   return {
@@ -41,12 +45,6 @@ export async function skillContent(files: FileTree, entries = entriesIn(files)):
     ),
     skill: runs.length > 0 ? { ...skill, autoRuns: worstFirst(runs.map(({ run }) => run)) } : skill,
   };
-}
-
-/** A plugin, a marketplace or any other folder of skills, as one. Undefined if a client would load nothing from it. */
-export async function collectionContent(tree: FileTree): Promise<Content | undefined> {
-  const entries = entriesIn(tree, true);
-  return entries.length > 0 ? skillContent(reachedFrom(tree, entries), entries) : undefined;
 }
 
 /** A client loads a skill whatever else is in its folder, so a server answers for the skills that it ships. */

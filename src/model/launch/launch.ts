@@ -26,6 +26,7 @@ export interface Identified extends Target {
 export const DOUBTS = {
   version: "Its version is chosen by a variable or a setting that cannot be resolved here. Pin an exact version.",
   replaced: "Its entry may run other code in the server's place, and the record says nothing of that code.",
+  skill: "It is started as a server, but only a skill was found in it, so its tools are not known.",
   sideCode: "Its entry also runs other code, which was not read.",
 } as const;
 export type Doubt = keyof typeof DOUBTS;

@@ -4,7 +4,8 @@ import { basename, resolve } from "node:path";
 import { LIMITS, megabytes } from "../../../extract/archive/limits.ts";
 import { type Archive, readArchive, sniffFormat } from "../../../extract/archive/read-archive.ts";
 import { type FileTree, subtree } from "../../../extract/file-tree.ts";
-import { collectionContent, skillContent } from "../../../extract/skill/content.ts";
+import { collectionContent } from "../../../extract/skill/collection.ts";
+import { skillContent } from "../../../extract/skill/content.ts";
 import { entriesIn } from "../../../extract/skill/entries.ts";
 import type { Content } from "../../../model/content.ts";
 import { decodeText } from "../../../model/decode-text.ts";
@@ -81,7 +82,8 @@ async function scanFiles(
   workspace?: Workspace,
 ): Promise<ScanOutcome> {
   const read = await readContent(tree, context, workspace);
-  const content = isAbsent(read) ? ((await collectionContent(tree)) ?? read) : read;
+  const gaps = isAbsent(read) && read.reason === "not-readable" ? [read.message] : [];
+  const content = isAbsent(read) ? ((await collectionContent(tree, gaps)) ?? read) : read;
   return isAbsent(content) ? content : scanned(id, digest, withStartedServers(content, tree), context);
 }
 
