@@ -12,6 +12,14 @@ import { identifyLine } from "./launch/identify-line.ts";
 import type { Doubt, Identified, Unidentified } from "./launch/launch.ts";
 import { hasTokenShape } from "./launch/secret-shapes.ts";
 
+/** Present when an entry or a launch line runs the artefact as a server, with the program that it names beside it. */
+export interface AsServer {
+  program?: string;
+}
+
+/** What a launch adds to a name, and a record must be held against. */
+export type LaunchQuery = Pick<Query & { type: "target" }, "doubt" | "cutoff" | "launch">;
+
 /** What someone typed, made plain. */
 export type Query =
   /** One artefact. It never resolves through a slug. `path` is an endpoint's, and must not leave the machine. */
@@ -21,9 +29,7 @@ export type Query =
       path?: string;
       doubt?: Doubt;
       cutoff?: string;
-      program?: string;
-      /** It comes from an entry or a launch line, and so is run as a server. */
-      isLaunch?: boolean;
+      launch?: AsServer;
       /** Why its name must reach no public record or upstream. Only an internal record can answer. */
       privateReason?: string;
       /** For an entry: the private indexes that may supply it. They must not leave the machine. */
@@ -85,8 +91,7 @@ export function queryOfLaunch({
     path,
     doubt,
     cutoff,
-    program,
-    isLaunch: true,
+    launch: { program },
   };
 }
 

@@ -12,7 +12,7 @@ export async function endState(runtime: Runtime) {
   const objects = await runtime.objects(rows.flatMap((row) => [row.evidence_key, row.whole_key]).filter(Boolean));
   const reports = rows.map(({ evidence_key, whole_key, report, verdict, tool_texts, ...row }) => {
     const { answers: _, ...origin } = objects[evidence_key]?.origin ?? {};
-    // Whether an old version's report has been shelved yet depends on the weather too.
+    // Whether an old version's report has moved to R2 yet depends on the faults too.
     const prepared = row.version === row.current ? { report: JSON.parse(report), verdict: JSON.parse(verdict) } : {};
     const whole = whole_key ? objects[whole_key] : withTexts(JSON.parse(report), JSON.parse(tool_texts));
     const evidence = { ...objects[evidence_key], origin };

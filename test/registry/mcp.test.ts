@@ -119,6 +119,14 @@ describe("its tools", () => {
     expect(await check("format_disk")).toMatchObject({ status: "unknown", tool: null });
   });
 
+  it("give no verdict to an entry whose program is not its package's, beside one whose is", async () => {
+    const { call } = await connected();
+    const entry = (program) => ({ command: "npx", args: ["-p", "furniture", program] });
+    const config = JSON.stringify({ mcpServers: { a: entry("furniture"), b: entry("furniture-mcp") } });
+    const { results } = await call("check_mcp_stack", { servers: ["npm:furniture", config] });
+    expect(results.map(({ status }) => status)).toEqual(["found", "found", "unknown"]);
+  });
+
   it("read a pasted config, and compare versions", async () => {
     const { call } = await connected();
     const mcpServers = {

@@ -27,3 +27,21 @@ it("gives no verdict for a launch line whose record does not cover what runs", a
     expect(await rig.lookUp(line)).toMatchObject({ status: "unknown", reason: "not-readable", id: "npm:tides" });
   }
 });
+
+it.each([
+  ["a program that the package lacks", "npm:tides", ["-p", "tides", "tides-mcp"]],
+  ["a package that holds only a skill", "npm:charts", ["-y", "charts"]],
+])("gives no verdict for %s, however its launch is given", async (_, id, args) => {
+  const npm = new NpmStandIn();
+  await npm.publish({ name: "tides", tools: ["get_tide"] });
+  const files = { "SKILL.md": "---\nname: charts\ndescription: Draws.\n---\nDraw.", "run.js": "console.log(1);" };
+  await npm.publish({ name: "charts", manifest: { bin: "run.js" }, files });
+  const rig = new Rig([npm]);
+  expect((await rig.scanned(id)).verdict.action).toBe("proceed");
+  const line = `npx ${args.join(" ")}`;
+  const entry = JSON.stringify({ mcpServers: { a: { command: "npx", args } } });
+  for (const text of [line, `$ ${line}`, `claude mcp add a -- ${line}`, entry]) {
+    expect(await rig.lookUp(text), text).toMatchObject({ status: "unknown", reason: "not-readable", id });
+  }
+  expect((await rig.lookUp(`npm install ${id.slice(4)}`)).status).toBe("found");
+});

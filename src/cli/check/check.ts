@@ -59,11 +59,13 @@ async function checkPublic(queries: Query[], options: CheckOptions): Promise<Che
 }
 
 async function withDoubts(queries: readonly Query[], results: Checked[]): Promise<Checked[]> {
-  const launches = queries.map((query) => (query.type === "target" ? query : undefined));
+  const targets = queries.map((query) => (query.type === "target" ? query : undefined));
   const hasSkill = results.some((result) => result.status === "found" && result.report.kind === "skill");
-  if (!hasSkill && !launches.some((launch) => launch?.doubt || launch?.cutoff || launch?.program)) return results;
-  const { doubtAbout, withDoubt } = await import("./launch-caveats.ts");
-  return results.map((result, at) => withDoubt(result, doubtAbout(result, launches[at] ?? {})));
+  if (!hasSkill && !targets.some((query) => query?.doubt || query?.cutoff || query?.launch?.program)) return results;
+  const { doubtAbout, withDoubt } = await import("../../rules/launch-caveats.ts");
+  return results.map((result, at) =>
+    result.status === "found" ? withDoubt(result, doubtAbout(result.report, targets[at] ?? {}, Date.now())) : result,
+  );
 }
 
 /** The scanner is most of the bundle, and a lookup in a registry or a snapshot needs none of it. */

@@ -4,9 +4,9 @@ import type { PlacedLaunch } from "../../clients/read-launch.ts";
 import { unknownResult } from "../../model/no-record.ts";
 import { briefReport, Report } from "../../model/report.ts";
 import { EXTRACTOR_VERSION, RULES_VERSION } from "../../model/versions.ts";
+import { withDoubt } from "../../rules/launch-caveats.ts";
 import { foundResult } from "../../rules/verdict.ts";
 import type { Checked, CheckOptions } from "../check/checked.ts";
-import { withDoubt } from "../check/launch-caveats.ts";
 import { problemOf } from "../report-error.ts";
 import type { Item } from "../stack/item.ts";
 import { scanCache } from "../state/scan-cache.ts";
@@ -42,10 +42,8 @@ export async function checkLocalCode(items: Item[], files: Files, { progress, al
     progress?.show(`reading the code of ${item.name}`);
     const { checked, code } = done.get(key) ?? (await checkLaunch(launch, plugin, disk));
     done.set(key, { checked, code });
-    const answer = withDoubt(
-      checked,
-      launch.facts.replaced ? "replaced" : launch.facts.runsOtherCommands ? "sideCode" : undefined,
-    );
+    const doubt = launch.facts.replaced ? "replaced" : launch.facts.runsOtherCommands ? "sideCode" : undefined;
+    const answer = checked.status === "found" ? withDoubt(checked, doubt) : checked;
     item.checked = answer.status === "found" && !allTools ? { ...answer, report: briefReport(answer.report) } : answer;
     item.code = code;
   }

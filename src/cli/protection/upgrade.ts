@@ -36,7 +36,7 @@ export async function findUpgrades(
 ): Promise<{ upgrades: Upgrade[]; problems: Problem[]; unrecorded: number }> {
   const pinned = servers
     .flatMap(({ target }) => queryOfEntry(target) ?? [])
-    .map((query) => ({ ...query, doubt: undefined, cutoff: undefined, program: undefined }));
+    .map((query) => ({ ...query, doubt: undefined, cutoff: undefined, launch: {} }));
   const targets = pinned.map(({ target }) => target);
   const queries = [...pinned, ...pinned.map((query) => ({ ...query, target: { ...query.target, version: null } }))];
   const answers = queries.length > 0 ? await check(queries, { ...checking, allTools: true }) : [];

@@ -67,5 +67,7 @@ function installed(args: string[], runner: string[], env: Variables): Found[] {
   if (packages.length === 0 || packages.length > MOST_PACKAGES) return [null];
   // They may name a private index.
   const valued = options.flatMap(({ name, value }) => (value === undefined ? [] : `${name}=${value}`));
-  return packages.map((spec) => nameOfLaunch(identifyCommand({ words: [...runner, ...valued, spec], env })));
+  const found = packages.map((spec) => nameOfLaunch(identifyCommand({ words: [...runner, ...valued, spec], env })));
+  // To install a package is not to start it.
+  return found.map((each) => each && { name: each.name });
 }

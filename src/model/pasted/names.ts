@@ -1,10 +1,16 @@
 import { formatTarget, InvalidName, splitVersion, USUAL_PATHS } from "../identifier.ts";
 import type { Launch } from "../launch/identify-command.ts";
 import { mayBeSecret } from "../launch/secret-shapes.ts";
-import { parseQuery, type Query, queryOfLaunch } from "../query.ts";
+import { type AsServer, parseQuery, type Query, queryOfLaunch } from "../query.ts";
 
-/** A name that a lookup takes, or null for an entry that names nothing public. */
-export type Found = string | null;
+/** A name that a lookup takes. Only the name may be shown, stored or sent on. */
+export interface Mention {
+  name: string;
+  launch?: AsServer;
+}
+
+/** Null stands for an entry that names nothing public. */
+export type Found = Mention | null;
 
 /** Stands for a path that was left out. No record is of it, so the host's own is not taken for the endpoint's. */
 const HIDDEN_PATH = "/~";
@@ -33,7 +39,7 @@ export function nameIn(item: string): Found {
     if (isEndpoint && !HAS_HOST.test(name)) return null;
     // A key can only be mistaken for a name that says nothing of its source.
     const isBare = query.type === "name" || !/^@|:/.test(word);
-    return isBare && !isEndpoint && looksLikeKey(splitVersion(word).name) ? null : name;
+    return isBare && !isEndpoint && looksLikeKey(splitVersion(word).name) ? null : { name };
   } catch (error) {
     if (error instanceof InvalidName) return null;
     throw error;
@@ -44,7 +50,9 @@ export function nameIn(item: string): Found {
 export function nameOfLaunch({ target, downloads }: Launch): Found {
   if (target.id === null || target.doubt || target.cutoff) return null;
   if (downloads.some(({ registry, scopeRegistry }) => registry || scopeRegistry)) return null;
-  return nameIn(target.url?.replace(/^ws/, "http") ?? nameOf(queryOfLaunch(target)));
+  const query = queryOfLaunch(target);
+  const found = nameIn(target.url?.replace(/^ws/, "http") ?? nameOf(query));
+  return found && { ...found, launch: query.launch };
 }
 
 /** A query as text again, without a launch line's arguments or an address's credentials and parameters. */

@@ -2,7 +2,7 @@ import { InvalidName } from "../identifier.ts";
 import { parseQuery, type Query } from "../query.ts";
 import { namesInCommand } from "./commands.ts";
 import { isConfigLine, namesInConfig } from "./config.ts";
-import { type Found, nameIn } from "./names.ts";
+import { type Found, type Mention, nameIn } from "./names.ts";
 import { isCommandLine, isWords } from "./prose.ts";
 
 /** What may be kept of some text. Nothing else of it may reach an address, a log, a page or an upstream. */
@@ -36,15 +36,21 @@ const SEPARATORS = /\s*[,;](?![<>=!~])\s*/;
  * @example readPasted("$ npx -y @acme/files@latest --token hunter2") // { names: ["npm:@acme/files"], skipped: 0 }
  */
 export function readPasted(pasted: string): Pasted {
+  const { mentions, skipped } = mentionsIn(pasted);
+  const [line = "", ...more] = linesOf(pasted);
+  const words = more.length === 0 && isWords(line) && !isList(line) ? line : undefined;
+  return { names: [...new Set(mentions.map(({ name }) => name))], skipped, words };
+}
+
+/** The same names for a verdict on each entry: once for each way in which the text starts them. */
+export function mentionsIn(pasted: string): { mentions: Mention[]; skipped: number } {
   if (pasted.length > LONGEST_PASTE) {
     throw new InvalidName(`That is over ${LONGEST_PASTE / 1000} KB. Paste only the part that lists the servers.`);
   }
-  const lines = linesOf(pasted);
-  const found = namesInLines(lines);
-  const names = [...new Set(found.filter((name) => name !== null))];
-  const [line = ""] = lines;
-  const words = lines.length <= 1 && isWords(line) && !isList(line) ? line : undefined;
-  return { names, skipped: found.filter((name) => name === null).length, words };
+  const found = namesInLines(linesOf(pasted));
+  const named = found.filter((each) => each !== null);
+  const mentions = [...new Map(named.map((each) => [JSON.stringify(each), each])).values()];
+  return { mentions, skipped: found.length - named.length };
 }
 
 /** `parseQuery`, which also takes one pasted command or entry. Throws `InvalidName` if that names none, or several. */
@@ -53,11 +59,14 @@ export function parsePastedQuery(pasted: string, version?: string | null): Query
     return parseQuery(pasted, version);
   } catch (error) {
     if (!(error instanceof InvalidName) || !/[\s,"{]/.test(pasted.trim())) throw error;
-    const { names, skipped } = readPasted(pasted);
-    if (names.length + skipped > 1 && names.length > 0)
+    const { mentions, skipped } = mentionsIn(pasted);
+    // An install command may stand beside the line that starts what it installed.
+    const [first, ...others] = mentions.toSorted((a, b) => Number(!a.launch) - Number(!b.launch));
+    if (!first) throw /[{\n]/.test(pasted) ? new InvalidName(NAMES_NOTHING) : error;
+    if (skipped > 0 || others.some(({ name, launch }) => launch || name !== first.name))
       throw new InvalidName("That holds more than one name. Give one at a time.");
-    if (names[0] === undefined) throw /[{\n]/.test(pasted) ? new InvalidName(NAMES_NOTHING) : error;
-    return parseQuery(names[0], version);
+    const query = parseQuery(first.name, version);
+    return query.type === "target" ? { ...query, launch: first.launch } : query;
   }
 }
 

@@ -1,7 +1,9 @@
 import { formatTarget, InvalidName } from "../../model/identifier.ts";
 import type { NoRecord } from "../../model/no-record.ts";
 import { parsePastedQuery } from "../../model/pasted/read-pasted.ts";
-import type { LookupQuery, Result } from "../../model/result.ts";
+import type { AsServer } from "../../model/query.ts";
+import type { FoundResult, LookupQuery, Result } from "../../model/result.ts";
+import { doubtAbout, withDoubt } from "../../rules/launch-caveats.ts";
 import { isPending } from "../db/scans.ts";
 import type { Meter } from "../limit/meter.ts";
 import { fillArchivedVersions } from "../records/archived-versions.ts";
@@ -27,6 +29,9 @@ export interface LookupOptions extends View {
   /** What it costs, if not a unit for each query. */
   units?: number;
 }
+
+/** `launch` is for a name that was taken from a longer text, whose entry starts it. */
+export type RegistryQuery = LookupQuery & { launch?: AsServer };
 
 export class AnswerTooLarge extends Error {
   override name = "AnswerTooLarge";
@@ -56,13 +61,15 @@ export async function lookUp(...lookup: Parameters<typeof answerQueries>): Promi
 export async function answerQueries(
   registry: Registry,
   meter: Meter,
-  queries: LookupQuery[],
+  queries: RegistryQuery[],
   options: LookupOptions,
 ): Promise<Answer[]> {
   const now = Date.now();
   const { polling = false, readOnly = false, watching = false } = options;
   meter.refuseIfSpent(polling ? 1 : queries.length);
-  const keys = queries.map(({ q, version }) => JSON.stringify([options.origin, options.allTools, q, version]));
+  const keys = queries.map(({ q, version, launch }) =>
+    JSON.stringify([options.origin, options.allTools, q, version, launch]),
+  );
   const cached = keys.map((key) => (polling ? undefined : registry.answers.get(key, now)));
   const resolutions = await resolveAll(
     registry,
@@ -114,12 +121,22 @@ async function answerOf(
     return { answer: { ...result, message, endpoints } };
   }
   const answer = await foundAnswer(registry, recorded, view, { note, endpoints }, now);
-  return { answer, settled: !isGranted(recorded) && !isPending(recorded.scan) };
+  const settled = !isGranted(recorded) && !isPending(recorded.scan);
+  return { answer: resolution.launch ? forLaunch(answer, resolution.launch, now) : answer, settled };
 }
 
-function planFor({ q, version }: LookupQuery, polling: boolean): Plan | Resolution {
+function forLaunch(answer: FoundAnswer, launch: AsServer, now: number): Answer {
+  const found: FoundResult = JSON.parse(answer.json);
+  const result = withDoubt(found, doubtAbout(found.report, { launch }, now));
+  return result.status === "found" ? { ...answer, json: JSON.stringify(result) } : result;
+}
+
+function planFor({ q, version, launch: given }: RegistryQuery, polling: boolean): Plan | Resolution {
   try {
-    return planOf(parsePastedQuery(q, version), polling);
+    const query = parsePastedQuery(q, version);
+    const plan = planOf(query, polling);
+    const launch = given ?? (query.type === "target" ? query.launch : undefined);
+    return launch ? { ...plan, resolve: (...read) => ({ ...plan.resolve(...read), launch }) } : plan;
   } catch (error) {
     if (!(error instanceof InvalidName)) throw error;
     return { result: unknown("invalid", error.message) };

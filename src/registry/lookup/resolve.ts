@@ -1,7 +1,7 @@
 import { splitId, toId, USUAL_PATHS } from "../../model/identifier.ts";
 import { DOUBTS } from "../../model/launch/launch.ts";
 import { HOST_HAS_ENDPOINTS, type NoRecord } from "../../model/no-record.ts";
-import type { Query } from "../../model/query.ts";
+import type { AsServer, Query } from "../../model/query.ts";
 import { BRANDS, isBrandHost } from "../../rules/brands/brands.ts";
 import {
   type Candidate,
@@ -17,7 +17,8 @@ import type { Probe, State } from "./read-states.ts";
 import { unknown } from "./unknown.ts";
 
 /** What a query comes to: an answer, or the targets that it may mean, most likely first. */
-export type Resolution = { result: NoRecord } | { states: State[]; note?: string; endpoints?: string[] };
+export type Resolution =
+  { result: NoRecord } | { states: State[]; note?: string; endpoints?: string[]; launch?: AsServer };
 
 /** What to read for a query, and how to decide once it is read. */
 export interface Plan {

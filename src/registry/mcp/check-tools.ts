@@ -1,14 +1,14 @@
 import * as z from "zod/mini";
 import type { Effect, HandlerCoverage } from "../../model/effect.ts";
 import type { JsonObject } from "../../model/json.ts";
-import { readPasted } from "../../model/pasted/read-pasted.ts";
+import { mentionsIn } from "../../model/pasted/read-pasted.ts";
 import { BATCH_SIZE, type LookupQuery, type Result } from "../../model/result.ts";
 import { counted } from "../../model/text.ts";
 import { denyRules, guessKey } from "../../rules/deny/deny-rules.ts";
 import { withoutProse } from "../../rules/without-prose.ts";
 import { Problem } from "../api/problem.ts";
 import { described } from "../api/schemas.ts";
-import { lookUp } from "../lookup/lookup.ts";
+import { lookUp, type RegistryQuery } from "../lookup/lookup.ts";
 import { summaryOf } from "../records/prepare.ts";
 import { type Caller, inputOf, type Tool } from "./tool.ts";
 
@@ -92,10 +92,11 @@ export const checkTool: Tool<{ server: string; tool: string; version?: string }>
 };
 
 /** A list or a config stands for its entries. One that names nothing public still gets an answer, which says so. */
-function queriesIn(text: string): LookupQuery[] {
-  const { names, skipped } = readPasted(text);
-  if (names.length + skipped < 2) return [{ q: text }];
-  return [...names, ...Array<string>(Math.min(skipped, BATCH_SIZE + 1)).fill("{}")].map((q) => ({ q }));
+function queriesIn(text: string): RegistryQuery[] {
+  const { mentions, skipped } = mentionsIn(text);
+  if (mentions.length + skipped < 2) return [{ q: text }];
+  const unnamed = Array<RegistryQuery>(Math.min(skipped, BATCH_SIZE + 1)).fill({ q: "{}" });
+  return [...mentions.map(({ name, launch }) => ({ q: name, launch })), ...unnamed];
 }
 
 async function lookUpOne({ registry, meter, origin }: Caller, query: LookupQuery, allTools: boolean): Promise<Result> {

@@ -17,6 +17,9 @@ const REST_BETWEEN_PASSES = 6 * HOUR;
 /** A lookup has its version rechecked daily, so one that people still pin never gets this old. */
 const UNUSED_FOR = 3 * DAY;
 
+/** Registries have stored their place in the walk under this name. */
+const OFFLOAD_CURSOR = "shelve";
+
 const place = sql<number>`reports.rowid`;
 
 type Unused = ReportRow & { place: number };
@@ -27,7 +30,7 @@ type Unused = ReportRow & { place: number };
  */
 export async function offloadReports(registry: Registry, now: number): Promise<void> {
   const hasReport = and(lt(reports.checkedAt, now - UNUSED_FOR), isNotNull(reports.report));
-  await walkUnused(registry, "shelve", hasReport, now, async (rows) => {
+  await walkUnused(registry, OFFLOAD_CURSOR, hasReport, now, async (rows) => {
     const statements: Statement[] = [];
     for (const row of rows) statements.push(...emptyRow(registry, row, await putWhole(registry, row)));
     return statements;
@@ -64,7 +67,7 @@ async function walkUnused(
   const next = { value: reached ?? 0, dueAt: reached === undefined ? now + REST_BETWEEN_PASSES : now };
   const statements = unused.length > 0 ? await move(unused.map(({ place: _, ...row }) => row)) : [];
   await runBatch(db, [...statements, moveCursor(db, cursor, next)]);
-  if (unused.length > 0) log("reports.shelved", { step: cursor, count: unused.length });
+  if (unused.length > 0) log("reports.offloaded", { step: cursor, count: unused.length });
 }
 
 function unusedReports({ db }: Registry, after: number, end: number, fits: SQL | undefined): Promise<Unused[]> {

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { unknownResult } from "../../../model/no-record.ts";
 import type { Query } from "../../../model/query.ts";
+import { asPartial } from "../../../rules/launch-caveats.ts";
 import { npmRegistryUrl } from "../../npm-registry.ts";
 import type { Checked } from "../checked.ts";
-import { asPartial } from "../launch-caveats.ts";
 
 // A package's name is the company's only on the company's index. Anyone may publish that name on any other.
 

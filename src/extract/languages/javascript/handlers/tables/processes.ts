@@ -12,6 +12,7 @@ import {
   Unknown,
   type Value,
 } from "../../../../engines/javascript/evaluate/values.ts";
+import { oneOf as oneOfNames } from "../../../../text/patterns.ts";
 import { textOf, textsOf, wordListsOf } from "../texts.ts";
 import { type ExternalCall, isOptions, optionOf, type Table } from "./table.ts";
 
@@ -34,8 +35,10 @@ const STARTERS: [library: RegExp, name: RegExp, form: Form][] = [
   [/^Deno$/, /^Command$/, "words"],
 ];
 const APPLE_SCRIPTS = /^(?:run-applescript|run-jxa|applescript|node-osascript)$/;
-const GIT_COMMANDS =
-  /^(?:status|log|diff|show|add|commit|push|pull|fetch|clone|merge|rebase|reset|revert|clean|rm|checkout|branch|stash|tag|init|branchLocal|tags|revparse|getRemotes|stashList|diffSummary|checkoutLocalBranch)$/;
+const GIT_COMMANDS = oneOfNames(
+  "status log diff show add commit push pull fetch clone merge rebase reset revert clean rm checkout branch stash tag",
+  "init branchLocal tags revparse getRemotes stashList diffSummary checkoutLocalBranch",
+);
 
 export const processCalls: Table = (call) => {
   const { run, library, name, args, chain } = call;
